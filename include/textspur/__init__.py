@@ -1,0 +1,1 @@
+"""Textspur: a star schema of text features and hidden metadata from a document archive."""

@@ -1,0 +1,1 @@
+"""Language, sentences, tokens, lemmas and measures."""

@@ -1,0 +1,1 @@
+"""PDF: PDFium reads the pages, pypdf the metadata."""
