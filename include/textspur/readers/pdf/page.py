@@ -21,15 +21,3 @@ class Page(Struct):
     height: float
     # Visible text only, in the order of the file.
     lines: list[Line]
-
-
-class Glyph(Struct, gc=False):
-    """One printed sign. `text` is "" once it has joined another, or several letters."""
-
-    text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
-    baseline: float
-    size: float
