@@ -1,0 +1,37 @@
+"""Text that is safe to store and to compare."""
+
+import re
+import unicodedata
+
+_DIRT = re.compile(
+    "\r\n|[\ud800-\udbff][\udc00-\udfff]"
+    "|[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u2028\u2029\ud800-\udfff\ufb00-\ufb06\ufffe\uffff]"
+)
+_REPLACEMENTS = {
+    **dict.fromkeys(["\r\n", *"\r\v\f\x85\u2028\u2029"], "\n"),
+    **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+}
+
+
+def clean(text: str) -> str:
+    """NFC, with ligatures as letters, and no soft hyphen, lone surrogate or control character.
+
+    Tabs stay, and every kind of line break becomes a line feed.
+    """
+    return unicodedata.normalize("NFC", _DIRT.sub(_replacement, text))
+
+
+def clean_value(value: object) -> str | None:
+    """A metadata string, clean and trimmed. None where nothing is left."""
+    if value is None:
+        return None
+    return clean(str(value).replace("\ufeff", "")).strip() or None
+
+
+def _replacement(match: re.Match[str]) -> str:
+    found = match[0]
+    if found in _REPLACEMENTS:
+        return _REPLACEMENTS[found]
+    if len(found) == 2:
+        return found.encode("utf-16", "surrogatepass").decode("utf-16")
+    return ""

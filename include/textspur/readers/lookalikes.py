@@ -1,0 +1,138 @@
+"""Letters of another script that pass for ours, and characters of no width."""
+
+import re
+from collections import Counter
+
+LOOK_ALIKE_LETTERS = "look_alike_letters"
+ZERO_WIDTH_CHARACTERS = "zero_width_characters"
+
+_CYRILLIC = dict(
+    zip(
+        "аеорсухіјѕԁһԛԝӏүкёїӓӧѐАВЕКМНОРСТХУІЈЅԚԜӀҮЁЇӒӦ",
+        "aeopcyxijsdhqwlykëïäöèABEKMHOPCTXYIJSQWIYËÏÄÖ",
+        strict=True,
+    )
+)
+_GREEK = dict(zip("οόϲϳΑΒΕΖΗΙΚΜΝΟΡΤΥΧϹ", "oócjABEZHIKMNOPTYXC", strict=True))
+_ARMENIAN_AND_CHEROKEE = dict(
+    zip("օոսհցՕՍՏᎪᏴᏟᎬᎻᎫᏦᏞᎷᏢᏚᎢᏙᎳᏃ", "onuhgOUSABCEHJKLMPSTVWZ", strict=True)
+)
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(128) if chr(code).isalpha()}
+# Formulas set these beside Latin letters, so they count only deep inside a word.
+_SYMBOLS = dict(zip("ανρικυ", "avpiku", strict=True))
+_AS_LATIN = _CYRILLIC | _GREEK | _ARMENIAN_AND_CHEROKEE | _FULL_WIDTH | _SYMBOLS
+_TO_LATIN = str.maketrans(_AS_LATIN)
+# Latin letters hide in Cyrillic and Greek words too. A Latin "I" there is a numeral.
+_FROM_LATIN = [
+    (re.compile(script), {ord(latin): own for own, latin in twins.items() if latin in common})
+    for script, twins, common in (
+        ("[\u0400-\u052f]+", dict(list(_CYRILLIC.items())[::-1]), "aeopcyxABEKMHOPCTX"),
+        ("[\u0370-\u03ff]+", _GREEK, "oABEZHKMNOPTYX"),
+    )
+]
+
+_LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
+_FOREIGN = "\u0370-\u058f\u13a0-\u13f5Ａ-Ｚａ-ｚ"
+_NO_WIDTH = "\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
+_SUSPECT = re.compile(f"[{_FOREIGN}{_NO_WIDTH}]")
+_NO_WIDTH_RUN = re.compile(f"[{_NO_WIDTH}]+")
+_LATIN_LETTER = re.compile(f"[{_LATIN}]")
+_ALPHABETIC = re.compile(f"[{_LATIN}{_FOREIGN}]+")
+_FOREIGN_LETTER = re.compile(f"[{_FOREIGN}]")
+_SYMBOL_IN_WORD = re.compile(f"[{_LATIN}][a-zß-ÿ]*(?:[{''.join(_AS_LATIN)}][a-zß-ÿ]+)+.?")
+_FUNCTION_NAME = re.compile("sin|cos|tan|exp|log|max|min")
+# The characters around a word that decide its script where its own letters do not.
+_CONTEXT = 40
+
+
+def unmask(text: str) -> tuple[str, Counter[str]]:
+    """The text as a reader sees it, and how many characters were disguised, by flag name."""
+    counts: Counter[str] = Counter()
+    if text.isascii() or not _SUSPECT.search(text):
+        return text, counts
+
+    def drop(match: re.Match[str]) -> str:
+        before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
+        if _joins(match[0], before + after):
+            return match[0]
+        counts[ZERO_WIDTH_CHARACTERS] += len(match[0]) * _splits_word(match[0], before, after)
+        return ""
+
+    visible = _NO_WIDTH_RUN.sub(drop, text)
+    folded = fold(visible)
+    if folded != visible:
+        counts[LOOK_ALIKE_LETTERS] = sum(map(str.__ne__, visible, folded))
+    return folded, +counts
+
+
+def fold(text: str) -> str:
+    """Replace look-alike letters by those of their word's script. The length stays the same."""
+    if text.isascii():
+        return text
+    pieces, done = [], 0
+    # Words such as "a" or "cop" can be swapped whole. That shows only beside mixed words.
+    whole_words, mixed = [], False
+    while foreign := _FOREIGN_LETTER.search(text, done):
+        start = foreign.start()
+        while start > done and _LATIN_LETTER.match(text, start - 1):
+            start -= 1
+        match = _ALPHABETIC.match(text, start)
+        assert match
+        word, end = match[0], match.end()
+        pieces += [text[done:start], word]
+        if _LATIN_LETTER.search(word):
+            pieces[-1] = _in_one_script(word, _amid_latin(text, start, end))
+            mixed |= pieces[-1] != word
+        elif _passes_for_latin(word) and _amid_latin(text, start, end):
+            whole_words.append(len(pieces) - 1)
+        done = end
+    for at in whole_words if mixed else ():
+        pieces[at] = pieces[at].translate(_TO_LATIN)
+    return "".join([*pieces, text[done:]])
+
+
+def _in_one_script(word: str, amid_latin: bool) -> str:
+    readings = [word.translate(_TO_LATIN)] if _passes_for_latin(word) else []
+    # Two or three letters, such as "Δx" or "Tμ", are a formula.
+    if len(word) > 3 or not amid_latin:
+        for script, table in _FROM_LATIN:
+            reading = word.translate(table)
+            if script.fullmatch(reading) and (not amid_latin or reading[0] >= "\u0400"):
+                readings.append(reading)
+    return readings[0 if amid_latin else -1] if readings else word
+
+
+def _passes_for_latin(word: str) -> bool:
+    foreign = set(_FOREIGN_LETTER.findall(word))
+    if not foreign <= _AS_LATIN.keys():
+        return False
+    if foreign.isdisjoint(_SYMBOLS):
+        return True
+    if not foreign <= _SYMBOLS.keys():
+        return bool(_LATIN_LETTER.search(word))
+    return (
+        len(word) > 5 and bool(_SYMBOL_IN_WORD.fullmatch(word)) and not _FUNCTION_NAME.search(word)
+    )
+
+
+def _amid_latin(text: str, start: int, end: int) -> bool:
+    """Whether the letters nearby that have no twin are mostly Latin."""
+    nearby = text[max(start - _CONTEXT, 0) : start] + text[end : end + _CONTEXT]
+    foreign = sum(letter not in _AS_LATIN for letter in _FOREIGN_LETTER.findall(nearby))
+    return len(_LATIN_LETTER.findall(nearby)) >= 2 * foreign
+
+
+def _joins(run: str, neighbours: str) -> bool:
+    """Arabic and Indic scripts, and emoji, need their joiners."""
+    return run in ("\u200c", "\u200d") and any(
+        "\u0590" <= letter < "\u1e00" or letter >= "\u2600" for letter in neighbours
+    )
+
+
+def _splits_word(run: str, before: str, after: str) -> bool:
+    """Editors leave such characters between words, and typesetters use one to stop a ligature."""
+    if run == "\u200c" and before == "f" and after in "fhiklt":
+        return False
+    if "\u2061" <= run <= "\u2064":
+        return False
+    return bool(before and after and _ALPHABETIC.fullmatch(before + after))
