@@ -14,6 +14,7 @@ class Role(StrEnum):
     CONTENTS = "contents"
     HEADING = "heading"
     BODY = "body"
+    QUOTATION = "quotation"
     FOOTNOTE = "footnote"
     CAPTION = "caption"
     BIBLIOGRAPHY = "bibliography"

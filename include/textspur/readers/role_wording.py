@@ -1,0 +1,95 @@
+"""How theses name and word their formal parts, in German, English, Czech, Slovak, French,
+Spanish and Polish. The patterns expect text that went through `plain`."""
+
+import re
+import unicodedata
+
+from textspur.document import Role
+
+_NUMBER = r"(?:(?:appendix|anhang|priloha|annexe|anexo) )?(?:\d{1,2}|[ivx]{1,4}|[a-h])[.):\d]* "
+
+_CONTENTS = r"""
+    inhalt(s(verzeichnis|ubersicht))? | gliederung
+  | (abbildung|tabelle|formel|algorithme|anhang|anlage|listing|quellcode|quelltext|code|diagramm)
+        [sn]?(-\ und\ \w+)?verzeichnis
+  | (verzeichnis|liste)\ der\ (abbildungen|tabellen|algorithmen|listings|formeln|anhange)
+  | (table\ of\ )?contents? | (list\ of\ )?listings
+  | (list|table|index)\ of\ (figures|tables|algorithms|illustrations|equations|appendices)
+        (\ and\ (figures|tables))?
+  | obsah | [sz][eo]znam\ (obraz(ku|kov)|tabul(ek|iek)|graf(u|ov)|algoritm(u|ov)|ilustraci[i]?
+        |vypisu(\ kodu)?|priloh)(\ a\ \w+)?
+  | sommaire | (table|liste|index)\ des\ (matieres|figures|tableaux|illustrations|annexes)
+  | contenidos? | tabla\ de\ contenidos? | indice(\ general)?
+  | (indice|lista)\ de\ (contenidos?|figuras|tablas|cuadros|ilustraciones|algoritmos|graficos)
+  | (spis|wykaz)\ (tresci|rysunkow|tabel|tablic|ilustracji|wykresow|listingow|algorytmow)
+"""
+_BIBLIOGRAPHY = r"""
+    ((verwendete|zitierte|weiterfuhrende)\ )?
+        (literatur|quellen)(-?\ und\ (literatur|quellen))?(verzeichnis|angaben|liste|nachweise?)?
+  | (internet|online|web|bild)-?quellen(verzeichnis)? | (primar|sekundar)literatur | referenzen
+  | (selected\ )?(biblio|webo|sito|neto)gra(ph|f)(y|ie|ia)
+  | (list\ of\ )?(references|sources|literature)(\ (cited|used))?
+  | reference(\ list)? | works\ cited
+  | ([sz][eo]znam\ )?((pouzit|citovan)\w+\ )?(literatur[ay]|zdroj(e|u|ov)|pramen[yu])
+        (\ a\ (\w+\ )?(literatur[ay]|zdroj(e|u|ov)|pramen[yu]))?
+  | (zoznam\ )?bibliografick\w+\ (odkaz(y|ov)|citace)
+  | references\ bibliographiques | referencias(\ bibliograficas)? | fuentes(\ consultadas)?
+  | (spis|wykaz)\ (literatury|zrodel) | pismiennictwo | zrodla
+"""
+_DECLARATION = r"""
+    ((eidesstattliche|ehrenwortliche|personliche|schriftliche)\ )?
+        (selb(st)?standigkeits|eigenstandigkeits|plagiats|urheberschafts|ehren)?
+        (erklarung|versicherung)(\ (an|zur|zum|uber|der|des|gemass)\ .*)?
+  | ((statutory|sworn|author.?s)\ )?declaration(\ (of|on|in|de|sur|d.)\ ?.*)? | affidavit
+  | statement\ of\ (authorship|originality)
+  | (cestne\ )?(prohlaseni|vyhlasenie|prehlasenie)(\ autor\w+)?
+  | (attestation|engagement)\ (sur|de)\ .* | declaracion(\ (de\ .*|jurada))? | oswiadczenie(\ .*)?
+"""
+_TITLE = re.compile(
+    f"(?:{_NUMBER})?(?x:(?P<{Role.CONTENTS}>{_CONTENTS})|(?P<{Role.BIBLIOGRAPHY}>{_BIBLIOGRAPHY})"
+    f"|(?P<{Role.DECLARATION}>{_DECLARATION}))[.:]?"
+)
+LONGEST_TITLE = 80
+
+APPENDIX = re.compile(r"\b(?:anhang|anlage|appendi|priloh|annex|anexo|apendice|zalacznik|dodat)")
+
+# How a declaration starts that has no heading of its own, as printed.
+OATH_OPENINGS = (
+    *("Ich ", "Hiermit", "Wir ", "I ", "I, ", "Hereby", "We hereby", "We declare", "Prohla"),
+    *("Čestn", "Tímto", "Místop", "Vyhlas", "Prehlas", "Je ", "Declaro", "Yo", "Oświadcz"),
+    *("Niniejszym", "Świadom", "Ja", "Erklärung", "Declaration", "Por la presente"),
+)
+OATH = re.compile(
+    r"\b(?:(?:erklare|versichere|bestatige)n?|declar[eo]|certif(?:y|ie|ico)|confirm|affirm|atteste"
+    r"|prohlasuj[iu]|(?:vy|pre)hlasujem|oswiadczam)\b"
+)
+OWN_WORK = re.compile(
+    r"selb(?:st)?.?standig|eigenstandig|fremde hilfe|hilfsmittel|own (?:original )?work|on my own"
+    r"|independently|myself|original (?:authorial )?work|sole author|unaided|samostatn|samodzieln"
+    r"|(?:auto|veden)\w+ (?:dil|vedouc)|plagia|travail (?:personnel|original)|moi-meme|autori?a\b"
+    r"|trabajo (?:es )?(?:original|propio)|osobiscie"
+)
+# What the rest of a declaration speaks of: sources, copies, examinations, law and consent.
+DECLARATION_TERM = re.compile(
+    rf"{OATH.pattern}|{OWN_WORK.pattern}|\b(?:"
+    r"ich|mir|arbeit|quellen|wortlich|sinngemass|kenntlich|entnommen|prufung|fassung|einverstand"
+    r"|erklarung|veroffentlich|tauschung|i\b|my\b|thesis|sources|cited|quot|acknowledg|submitted"
+    r"|degree|copyright|licen[cs]|act\b|jsem|som\b|prac[eiuy]|zdroj|pramen|literatur|zakon|souhlas"
+    r"|suhlas|autorsk|opravn|dil[oa]\b|je\b|memoire|these|cite|trabajo|fuentes|citad|ustaw|praw)"
+)
+
+_STROKES = str.maketrans({"ł": "l", "ß": "ss", "’": "'"})
+
+
+def plain(text: str) -> str:
+    """Lower case, without accents, with single spaces."""
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text.lower().translate(_STROKES))
+        text = decomposed.encode("ascii", "ignore").decode()
+    return " ".join(text.lower().split())
+
+
+def part_named(title: str) -> Role | None:
+    """The formal part that a heading opens, if the whole heading is one of its names."""
+    found = _TITLE.fullmatch(plain(title)) if len(title) <= LONGEST_TITLE else None
+    return Role(found.lastgroup) if found and found.lastgroup else None
