@@ -1,4 +1,4 @@
-"""A page as printed. Lengths are points from the top left of the page as it is displayed."""
+"""A page as printed. Lengths are points from the top left of the crop box, with the text upright."""
 
 from msgspec import Struct
 
@@ -14,6 +14,11 @@ class Line(Struct, gc=False):
     # Type size and weight of most of the line.
     size: float
     bold: bool = False
+    # False for a line that runs another way than most of its page, such as the label of an axis.
+    upright: bool = True
+    # The range of PDFium's character indices that the line was made from.
+    start: int = 0
+    end: int = 0
 
 
 class Page(Struct):
@@ -21,3 +26,6 @@ class Page(Struct):
     height: float
     # Visible text only, in the order of the file.
     lines: list[Line]
+    # Degrees by which the text is turned clockwise on the page as it is displayed. Width, height
+    # and boxes are those of the page turned back.
+    turn: int = 0

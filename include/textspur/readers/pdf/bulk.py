@@ -1,0 +1,80 @@
+"""One PDFium function, called for many characters or objects at once.
+
+A declared ctypes call spends most of its time on converting arguments and on the interpreter lock.
+Here `map` drives an undeclared call, so every argument must be a handle, a ctypes value or an int
+that fits a C int. Like PDFium itself, this is for one thread at a time.
+"""
+
+import ctypes
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as api
+from numpy.typing import NDArray
+
+_ROWS = 512
+_NAME_BYTES = 128
+
+
+def each(name: str, items: Iterable[Any], owner: Any = None) -> list[Any]:
+    """The results of `name(item)`, or of `name(owner, item)`."""
+    if owner is None:
+        return list(map(_function(name), items))
+    return list(map(_function(name), repeat(owner), items))
+
+
+def table(name: str, items: Sequence[Any], owner: Any = None) -> NDArray[Any]:
+    """A row for each item, with the numbers that `name` writes through its pointer arguments.
+
+    A row is zero where the call fails.
+    """
+    if len(items) > _ROWS:
+        blocks = (items[at : at + _ROWS] for at in range(0, len(items), _ROWS))
+        return np.concatenate([table(name, block, owner) for block in blocks])
+    function, rows, pointers = _outputs(name, 1 if owner is None else 2)
+    rows = rows[: len(items)]
+    rows.fill(0)
+    if owner is None:
+        list(map(function, items, *pointers))
+    else:
+        list(map(function, repeat(owner), items, *pointers))
+    return rows.copy()
+
+
+def font_names(text_page: Any, indices: Iterable[int]) -> list[bytes]:
+    """The font of each character. A Type 3 font has no name."""
+    function, buffer = _function("FPDFText_GetFontInfo"), ctypes.create_string_buffer(_NAME_BYTES)
+    room = ctypes.c_ulong(_NAME_BYTES)
+    return [
+        buffer.value if 0 < function(text_page, index, buffer, room, None) <= _NAME_BYTES else b""
+        for index in indices
+    ]
+
+
+@cache
+def _function(name: str) -> Any:
+    declared = getattr(api, name)
+    function = ctypes.PYFUNCTYPE(declared.restype)(
+        ctypes.cast(declared, ctypes.c_void_p).value or 0
+    )
+    function.argtypes = None  # type: ignore[assignment]
+    return function
+
+
+@cache
+def _outputs(name: str, inputs: int) -> tuple[Any, NDArray[Any], list[list[Any]]]:
+    """A reused block of rows, and for each pointer argument its place in every row."""
+    targets = [pointer._type_ for pointer in getattr(api, name).argtypes[inputs:]]
+    # The outputs are either numbers of one type, or one structure of such numbers.
+    number = targets[0]._fields_[0][1] if hasattr(targets[0], "_fields_") else targets[0]
+    step = ctypes.sizeof(targets[0])
+    row = step * len(targets)
+    memory = (ctypes.c_char * (row * _ROWS))()
+    pointers = [
+        [ctypes.byref(memory, at) for at in range(start, len(memory), row)]
+        for start in range(0, row, step)
+    ]
+    return _function(name), np.frombuffer(memory, number).reshape(_ROWS, -1), pointers

@@ -1,0 +1,35 @@
+"""A page's text, with exactly one code point for each of PDFium's characters."""
+
+import ctypes
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+
+# PDFium's mark for a hyphen at the end of a line. It stands for the line break too.
+LINE_END_HYPHEN = "\ufffe"
+# Takes the place of a character that is not to be read, so that indices stay as they are.
+GONE = "\0"
+
+
+def read_characters(text_page: pdfium.PdfTextPage) -> str:
+    """A character beyond U+FFFF may come as two surrogates, because PDFium counts it twice."""
+    count = api.FPDFText_CountChars(text_page.raw)
+    return _read(text_page, 0, count, (ctypes.c_ushort * (2 * count + 1))()) if count > 0 else ""
+
+
+def _read(
+    text_page: pdfium.PdfTextPage, start: int, count: int, buffer: "ctypes.Array[ctypes.c_ushort]"
+) -> str:
+    written = api.FPDFText_GetText(text_page.raw, start, count, buffer) - 1
+    # A range that starts on a character left out is silently moved on.
+    if written == count and api.FPDFText_GetTextIndexFromCharIndex(text_page.raw, start) >= 0:
+        text = str(memoryview(buffer)[:count], "utf-16-le", "surrogatepass")
+        return text if len(text) == count else "".join(map(chr, buffer[:count]))
+    if count == 1:
+        code = api.FPDFText_GetUnicode(text_page.raw, start)
+        return chr(code) if code <= 0x10FFFF else "\ufffd"
+    # PDFium has left something out. Halving finds it in a few calls.
+    half = count // 2
+    return _read(text_page, start, half, buffer) + _read(
+        text_page, start + half, count - half, buffer
+    )

@@ -1,0 +1,66 @@
+"""Everything that a page draws, listed once for all who look at it."""
+
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from textspur.readers.pdf import bulk
+
+
+class Objects(Struct):
+    """In the order of painting. A form object is followed by its content."""
+
+    # Raw handles, valid while the page is open.
+    handles: list[Any]
+    # FPDF_PAGEOBJ_TEXT, _PATH, _IMAGE, _SHADING or _FORM.
+    kinds: NDArray[np.uint8]
+    # Left, bottom, right and top in the page's own space, as PDFium's character boxes are.
+    boxes: NDArray[np.float32]
+    # The index of the form object that holds each, or -1.
+    parents: NDArray[np.intp]
+
+
+def list_objects(page: pdfium.PdfPage) -> Objects:
+    count = api.FPDFPage_CountObjects(page.raw)
+    return _describe(bulk.each("FPDFPage_GetObject", range(count), page.raw))
+
+
+def transform(boxes: NDArray[Any], matrix: NDArray[Any]) -> NDArray[Any]:
+    """The boxes around `boxes` after a PDF matrix."""
+    a, b, c, d, e, f = matrix
+    xs, ys = boxes[:, [0, 0, 2, 2]], boxes[:, [1, 3, 1, 3]]
+    xs, ys = a * xs + c * ys + e, b * xs + d * ys + f
+    return np.stack([xs.min(1), ys.min(1), xs.max(1), ys.max(1)], axis=1)
+
+
+def _describe(handles: list[Any]) -> Objects:
+    kinds = bytes(bulk.each("FPDFPageObj_GetType", handles))
+    objects = Objects(
+        handles,
+        np.frombuffer(kinds, np.uint8),
+        bulk.table("FPDFPageObj_GetBounds", handles),
+        np.full(len(handles), -1),
+    )
+    return _with_forms_opened(objects) if api.FPDF_PAGEOBJ_FORM in kinds else objects
+
+
+def _with_forms_opened(outer: Objects) -> Objects:
+    handles: list[Any] = []
+    arrays = []
+    done = 0
+    for at in np.flatnonzero(outer.kinds == api.FPDF_PAGEOBJ_FORM).tolist():
+        form, before = outer.handles[at], slice(done, at + 1)
+        count = api.FPDFFormObj_CountObjects(form)
+        inner = _describe(bulk.each("FPDFFormObj_GetObject", range(count), form))
+        boxes = transform(inner.boxes, bulk.table("FPDFPageObj_GetMatrix", [form])[0])
+        handles += outer.handles[before]
+        arrays.append((outer.kinds[before], outer.boxes[before], outer.parents[before]))
+        arrays.append((inner.kinds, boxes, inner.parents + len(handles)))
+        handles += inner.handles
+        done = at + 1
+    arrays.append((outer.kinds[done:], outer.boxes[done:], outer.parents[done:]))
+    return Objects(handles + outer.handles[done:], *map(np.concatenate, zip(*arrays, strict=True)))
