@@ -1,0 +1,73 @@
+"""Pages of lines to running text."""
+
+from msgspec import Struct
+
+from textspur.document import Paragraph
+from textspur.readers.pdf.layout.blocks import HYPHENS, Block, cut
+from textspur.readers.pdf.layout.flow import paragraphs_of
+from textspur.readers.pdf.layout.hyphens import Hyphens
+from textspur.readers.pdf.layout.kinds import mark_kinds
+from textspur.readers.pdf.layout.margins import without_margins
+from textspur.readers.pdf.layout.order import frames
+from textspur.readers.pdf.layout.style import body_style
+from textspur.readers.pdf.layout.title import FRONT_PAGES, mark_title_pages
+from textspur.readers.pdf.page import Page
+from textspur.readers.roles import assign_roles
+
+
+class Layout(Struct):
+    text: str
+    page_starts: list[int]
+    paragraphs: list[Paragraph]
+    # As printed on the title page.
+    title: str | None = None
+    # The blocks in the order of the text, and what each of their lines became. Joined, the
+    # pieces are the text.
+    blocks: list[Block] = []
+    pieces: list[str] = []
+
+
+def lay_out(pages: list[Page]) -> Layout:
+    style = body_style(pages)
+    columns = []
+    front: list[list[Block]] = [[] for _ in range(FRONT_PAGES)]
+    for index, lines in enumerate(without_margins(pages, style)):
+        for frame in frames(lines):
+            column = cut(frame, index, style)
+            mark_kinds(column, style, pages[index].height)
+            columns.append(column)
+            if index < FRONT_PAGES:
+                front[index] += column
+    title = mark_title_pages(front, style)
+    layout = _write(paragraphs_of(columns, style), len(pages))
+    layout.title = title
+    assign_roles(layout.text, layout.paragraphs)
+    return layout
+
+
+def _write(paragraphs: list[list[Block]], page_count: int) -> Layout:
+    blocks = [block for paragraph in paragraphs for block in paragraph]
+    texts = [line.text for block in blocks for line in block.lines]
+    hyphens = Hyphens("\n".join(texts))
+    pieces = [text + " " for text in texts]
+    layout = Layout("", [], [], blocks=blocks, pieces=pieces)
+    page_starts = layout.page_starts
+    offset = index = 0
+    for paragraph in paragraphs:
+        start, last_block = offset, paragraph[-1]
+        for block in paragraph:
+            if block.page >= len(page_starts):
+                page_starts += [offset] * (block.page + 1 - len(page_starts))
+            first, index = index, index + len(block.lines)
+            for at in range(first, index - (block is last_block)):
+                if texts[at][-1] in HYPHENS:
+                    pieces[at] = hyphens.mended(texts[at], texts[at + 1], offset)
+            if block is last_block:
+                pieces[index - 1] = texts[index - 1] + "\n\n"
+            offset += sum(map(len, pieces[first:index]))
+        layout.paragraphs.append(Paragraph(start, offset - 2, paragraph[0].role))
+    if pieces:
+        pieces[-1] = texts[-1]
+    layout.text = "".join(pieces)
+    page_starts += [len(layout.text)] * (page_count - len(page_starts))
+    return layout

@@ -1,0 +1,106 @@
+"""Decide what a hyphen at the end of a line stands for."""
+
+import re
+from functools import cached_property
+
+_HEAD = re.compile(r"[^\W\d_]*")
+# The end of a compound's first part and the start of its second, so that inflected forms agree.
+_SEAM = re.compile(r"-(?<=(...)-)([^\W\d_]{1,6})")
+_BROKEN = re.compile(r"-\n(?<=[a-z]-\n)[a-z]")
+# Words after which a hyphen stands for a part left out, as in "Ein- und Ausgang".
+_CONJUNCTIONS = frozenset(
+    ("und", "oder", "bzw", "sowie", "og", "eller", "och", "nebo", "alebo", "lub")
+)
+# The same, but also common last syllables: "pre- and post-war", but "thous-and".
+_MAYBE_CONJUNCTIONS = frozenset(("and", "or", "bis", "als", "noch", "wie", "a", "i", "y", "o", "u"))
+# These join words with a hyphen so freely that a word list has to help. Elsewhere, two words
+# in lower case make one closed compound, which no list need hold.
+_HYPHENATING_LANGUAGES = ("en", "fr")
+# How far around a break to look for the whole word; a bound keeps long books linear.
+_REACH = 60_000
+
+
+class Hyphens:
+    """Mends one document's line ends. `text` is its lines with a line feed between them."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def mended(self, line: str, following: str, position: int) -> str:
+        """`line` without its hyphen, with it, or with it and a space, as `following` needs."""
+        stem = line[:-1]
+        if line[-1] == "\xad":
+            return stem
+        if not stem or stem[-1] in " -":
+            return line + " "
+        if following[0] == line[-1] and following[1:2].isalpha():
+            return stem  # Czech, Slovak and Polish repeat a real hyphen on the next line.
+        token = stem.rpartition(" ")[2]
+        head = token if token.isalpha() else _letters(token[:-60:-1])[::-1]
+        tail = _letters(following)
+        if tail in _CONJUNCTIONS or (
+            tail in _MAYBE_CONJUNCTIONS
+            and following[len(tail) : len(tail) + 1] in (" ", "/", "")
+            and not self._is_word(head + tail, position)
+        ):
+            return line + " "
+        if not (head and tail) or "://" in token or token.startswith("www."):
+            return line
+        return line if self._is_compound(head, tail, position) else stem
+
+    def _is_compound(self, head: str, tail: str, position: int) -> bool:
+        if len(head) == 1:
+            return not self._stands_whole(head + tail, position) or head.isupper()
+        if head.isupper() and tail.isupper() and (head[-3:], tail[:6]) not in self._seams:
+            return min(len(head), len(tail)) < 5 and not self._is_word(head + tail, position)
+        if tail[0].isupper() or head[-1].isupper() or (head[-3:].rjust(3), tail[:6]) in self._seams:
+            return not self._stands_whole(head + tail, position)
+        if not self._breaks_words:
+            return not self._is_word(head + tail, position)
+        if self._language not in _HYPHENATING_LANGUAGES or len(head) < 3:
+            return False
+        return (
+            not self._is_listed(head + tail)
+            and self._is_listed(head)
+            and self._is_listed(tail)
+            and not self._stands_whole(head + tail, position)
+        )
+
+    def _stands_whole(self, word: str, position: int) -> bool:
+        """Whether the document has the word unbroken nearby, capitalised or not."""
+        start, end = max(0, position - _REACH), position + _REACH
+        return any(
+            self._text.find(form, start, end) >= 0 for form in (word, word[0].swapcase() + word[1:])
+        )
+
+    def _is_word(self, word: str, position: int) -> bool:
+        return self._is_listed(word) or self._stands_whole(word, position)
+
+    def _is_listed(self, word: str) -> bool:
+        from textspur.language.lexicon import is_word
+
+        return is_word(word, self._language)
+
+    @cached_property
+    def _seams(self) -> set[tuple[str, str]]:
+        return set(_SEAM.findall(self._text))
+
+    @cached_property
+    def _breaks_words(self) -> bool:
+        """False where hyphenation is off, as is Word's default: then line-end hyphens are real."""
+        lines = self._text.count("\n")
+        return lines < 200 or len(_BROKEN.findall(self._text)) > lines / 150
+
+    @cached_property
+    def _language(self) -> str:
+        from textspur.language.detect import detect
+
+        text = self._text
+        step = max(len(text) // 10, 400)
+        return detect(" ".join(text[at : at + 400] for at in range(0, len(text), step)), guess=True)
+
+
+def _letters(text: str) -> str:
+    """The letters that `text` starts with."""
+    found = _HEAD.match(text)
+    return found[0] if found else ""
