@@ -1,0 +1,110 @@
+"""Reuse in real work: whole theses against each other, planted fragments, short answers."""
+
+import argparse
+import csv
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import permutations
+from pathlib import Path
+from statistics import fmean, median
+
+from benchmarks.reuse_plagdet import overlaps, prepared
+from textspur.document import Document, Paragraph, Role
+from textspur.reuse.compare import Prepared
+from textspur.reuse.counting import counted_length
+from textspur.reuse.exclusions import Exclusions
+from textspur.reuse.passage import Kind, Passage
+
+
+def work(name: str) -> str:
+    """Files are named language-producer-number; those of one work share the number."""
+    return Path(name).stem.split("-")[2]
+
+
+def shares(theses: dict[str, Prepared]) -> Iterator[tuple[float, str, str]]:
+    for (name, thesis), (source_name, source) in permutations(theses.items(), 2):
+        yield thesis.share(thesis.compare(source)), name, source_name
+
+
+def _plant(host: Document, fragment: str, chance: random.Random) -> tuple[Prepared, int]:
+    """Put the fragment between two paragraphs of the body."""
+    old = host.paragraphs
+    index = chance.choice(
+        [k for k in range(1, len(old)) if old[k - 1].role is old[k].role is Role.BODY]
+    )
+    at, shift = old[index].start, len(fragment) + 2
+    moved = [Paragraph(p.start + shift, p.end + shift, p.role) for p in old[index:]]
+    document = Document(
+        format=host.format,
+        text=f"{host.text[:at]}{fragment}\n\n{host.text[at:]}",
+        paragraphs=[*old[:index], Paragraph(at, at + len(fragment)), *moved],
+    )
+    return Prepared(document, Exclusions()), at
+
+
+def planted(
+    theses: dict[str, Prepared], fragments: Path
+) -> Iterator[tuple[Prepared, Prepared, Passage]]:
+    """For each fragment, two unrelated German theses that hold its two sides."""
+    hosts = {work(name): t.document for name, t in theses.items() if name.startswith("de-")}
+    chance = random.Random(0)
+    for line in fragments.read_text(encoding="utf-8").splitlines():
+        fragment = json.loads(line)
+        copy, original = fragment["thesis"], fragment["source"]
+        host, source_host = chance.sample(list(hosts.values()), 2)
+        thesis, offset = _plant(host, copy, chance)
+        source, source_offset = _plant(source_host, original, chance)
+        yield thesis, source, Passage(offset, len(copy), source_offset, len(original), Kind.ALTERED)
+
+
+def counted_characters(thesis: Prepared, source: Prepared, case: Passage) -> int:
+    counted = [passage for passage in thesis.compare(source) if not passage.excluded]
+    return counted_length(overlaps(case, counted))
+
+
+def answer_shares(folder: Path) -> dict[str, list[float]]:
+    by_class = defaultdict(list)
+    with (folder / "file_information.csv").open() as rows:
+        for row in csv.DictReader(rows):
+            if row["Category"] != "orig":
+                answer = prepared(folder / row["File"])
+                passages = answer.compare(prepared(folder / f"orig_task{row['Task']}.txt"))
+                by_class[row["Category"]].append(answer.share(passages))
+    return by_class
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("theses", type=Path, help="folder of LANGUAGE-PRODUCER-NUMBER files")
+    parser.add_argument("fragments", type=Path, help="JSON Lines with 'thesis' and 'source'")
+    parser.add_argument("answers", type=Path, help="the Clough and Stevenson corpus")
+    arguments = parser.parse_args()
+    theses = {path.name: prepared(path) for path in sorted(arguments.theses.glob("*-*-*"))}
+
+    ranked = sorted(shares(theses), reverse=True)
+    related = [row for row in ranked if work(row[1]) == work(row[2])]
+    unrelated = [row for row in ranked if work(row[1]) != work(row[2])]
+    print(f"{sum(row[0] > 0 for row in unrelated)} of {len(unrelated)} other pairs have a share")
+    for share, name, source_name in related + unrelated[:8]:
+        print(f"{share:7.2%}  {name}  {source_name}")
+
+    cases = planted(theses, arguments.fragments)
+    results = [(counted_characters(a, b, case), case.length) for a, b, case in cases]
+    found, lengths = zip(*results, strict=True)
+    print(
+        f"fragments: {sum(map(bool, found))} of {len(found)} found, "
+        f"{sum(found) / sum(lengths):.1%} of all characters, "
+        f"{fmean(part / whole for part, whole in results):.1%} of a fragment on average"
+    )
+
+    for name, values in sorted(answer_shares(arguments.answers).items()):
+        print(
+            f"{name}: {sum(map(bool, values))} of {len(values)} answers have a share; "
+            f"mean {fmean(values):.1%}, median {median(values):.1%}, most {max(values):.1%}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Finding reused text: pure functions on text and arrays."""

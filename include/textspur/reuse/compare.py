@@ -1,0 +1,37 @@
+"""The whole path for two documents: align, exclude, join."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from textspur.document import Document
+from textspur.reuse.align import align
+from textspur.reuse.counting import counted_length, review
+from textspur.reuse.exclusions import Exclusions, Outline, outline
+from textspur.reuse.passage import Passage
+from textspur.reuse.words import prepare
+
+
+class Prepared:
+    """A document that is ready to be compared with any number of others."""
+
+    def __init__(self, document: Document, settings: Exclusions) -> None:
+        self.document, self.settings = document, settings
+        self.words = prepare(document.text)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline(self.document.text, self.document.paragraphs, self.settings)
+
+    def compare(self, source: "Prepared") -> list[Passage]:
+        raw = align(self.words, source.words)
+        if not raw:
+            return []
+        words = self.words, source.words
+        return review(raw, self.outline, source.outline, self.settings, words=words)
+
+    def share(self, passages: Sequence[Passage]) -> float:
+        return counted_length(passages) / max(self.outline.body_length, 1)
+
+
+def compare(suspicious: Document, source: Document, settings: Exclusions) -> list[Passage]:
+    return Prepared(suspicious, settings).compare(Prepared(source, settings))
