@@ -2,18 +2,20 @@
 
 from textspur.document import Document
 from textspur.outcome import Reason, Refusal
+from textspur.readers.content import Content
+from textspur.readers.formats import all_formats
 from textspur.settings import Limits
 
 # Raise this when a reader's output changes: stored documents are then read again.
 VERSION = 1
 
 
-def read(data: bytes, limits: Limits) -> Document:
-    """Read a file of any known format, or raise `Refusal`."""
+def read(data: bytes, limits: Limits, name: str = "") -> Document:
+    """Read a file of any known format, or raise `Refusal`.
+
+    The file's `name` only tells Markdown from plain text where the content does not.
+    """
     if not data:
         raise Refusal(Reason.EMPTY)
-    if b"%PDF-" not in data[:1024]:
-        raise Refusal(Reason.UNSUPPORTED)
-    from textspur.readers.pdf.reader import read_pdf
-
-    return read_pdf(data, limits)
+    content = Content(data, limits, name)
+    return next(row for row in all_formats() if row.recognises(content)).read(content)

@@ -1,0 +1,1 @@
+"""Readers for the files of Microsoft Office, LibreOffice and their kin."""

@@ -1,0 +1,197 @@
+"""The formatting of a binary Word file's characters and paragraphs."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import pairwise
+
+from textspur.document import Role
+from textspur.readers.office import code_pages
+from textspur.readers.office.binary import u16, u32s
+from textspur.readers.office.doc_file import Table, WordFile
+from textspur.readers.office.styles import (
+    Formatting,
+    Styles,
+    is_tiny,
+    is_white,
+    named_style,
+    outline_role,
+)
+
+_PAGE = 512
+_NO_STYLE = 0xFFF
+# By the number of a built-in style, since its name is stored in the language of that Word.
+_ROLES = (
+    dict.fromkeys(range(1, 10), Role.HEADING)
+    | dict.fromkeys((*range(19, 28), 35), Role.CONTENTS)
+    | {34: Role.CAPTION, 62: Role.TITLE_PAGE, 74: Role.TITLE_PAGE, 84: Role.QUOTATION}
+    | {180: Role.QUOTATION, 181: Role.QUOTATION}
+)
+# The codes of property modifiers (sprms).
+_DELETED, _HIDDEN, _SIZE, _CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4A30
+_COLOUR_INDEX, _COLOUR, _HIGHLIGHT, _OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2640
+_IN_TABLE, _SHADINGS, _TABLE_DEFINITION = 0x2416, (0xCA71, 0xC64D), 0xD608
+_INDEXED_SHADINGS = (0x4866, 0x442D)
+_OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
+_WHITE_INDEX, _AUTOMATIC, _BODY_LEVEL = 8, 0xFF, 9
+_TOGGLED_ON = (1, 0x81)
+# Word 6 has codes of one byte: their successors, and the sizes of character operands.
+_OLD_CODES = {65: _DELETED, 92: _HIDDEN, 99: _SIZE, 80: _CHARACTER_STYLE}
+_OLD_SIZES = (
+    dict.fromkeys((65, 66, 67, 71, 75, *range(85, 93), 94, 98, 100, 102, 104, 117, 118), 1)
+    | dict.fromkeys((69, 72, 80, 93, 96, 97, 99, 101, 107, 109, 110), 2)
+    | {70: 4, 73: 3, 83: 0, 95: 3}
+)
+_OLD_WITH_LENGTH = (68, 74, 81, 82, 103, 105, 106, 108)
+
+Stretch = tuple[int, int, Formatting]
+
+
+class Runs:
+    """Formatting by position. `starts` has the places where it changes."""
+
+    def __init__(self) -> None:
+        self.starts = [0]
+        self._formats: list[Formatting] = [{}]
+
+    def at(self, position: int) -> Formatting:
+        return self._formats[bisect_right(self.starts, position) - 1]
+
+    def fill(self, file: WordFile, stretches: Iterator[Stretch]) -> None:
+        """The file formats stretches of its bytes, which the pieces put in another order."""
+        ordered = sorted(stretches, key=lambda stretch: stretch[0])
+        offsets = [stretch[0] for stretch in ordered]
+        for start, end, offset, width in file.pieces:
+            first = max(bisect_right(offsets, offset) - 1, 0)
+            last = bisect_right(offsets, offset + (end - start) * width - 1)
+            for begin, _, formatting in ordered[first:last]:
+                position = start + max(begin - offset, 0) // width
+                if formatting != self._formats[-1] and position >= self.starts[-1]:
+                    self.starts.append(position)
+                    self._formats.append(formatting)
+
+
+class WordFormatting:
+    def __init__(self, file: WordFile) -> None:
+        self._file = file
+        self.characters, self.paragraphs = Runs(), Runs()
+        self._definitions: list[bytes] = []
+        self._name_offset = 0
+        self._styles = Styles(self._definition)
+
+    def load(self) -> None:
+        data = self._file.table(Table.STYLES)
+        if data:
+            at, self._name_offset = 2 + u16(data), u16(data, 4)
+            for _ in range(u16(data, 2)):
+                size = u16(data, at)
+                self._definitions.append(data[at + 2 : at + 2 + size])
+                at += 2 + size
+        self.characters.fill(self._file, self._stretches(Table.CHARACTER_PAGES, 1, self._character))
+        entry_size = 7 if self._file.is_old else 13
+        stretches = self._stretches(Table.PARAGRAPH_PAGES, entry_size, self._paragraph)
+        self.paragraphs.fill(self._file, stretches)
+
+    def _stretches(
+        self, table: Table, entry_size: int, parse: Callable[[bytes], Formatting]
+    ) -> Iterator[Stretch]:
+        file, parse = self._file, cache(parse)
+        numbers = file.positions(table, 2 if file.is_old else 4)[1]
+        for number in {int.from_bytes(number, "little") & 0x3FFFFF for number in numbers}:
+            page = file.main[number * _PAGE : (number + 1) * _PAGE]
+            count = page[_PAGE - 1]
+            for index, (start, end) in enumerate(pairwise(u32s(page, 0, count + 1))):
+                at = 2 * page[4 * (count + 1) + index * entry_size]
+                size = page[at]
+                if table is Table.PARAGRAPH_PAGES:
+                    # Counted in pairs of bytes, and in the next byte if this one is zero.
+                    at, size = (
+                        (at, 2 * size - (not file.is_old)) if size else (at + 1, 2 * page[at + 1])
+                    )
+                yield start, end, parse(page[at + 1 : at + 1 + size] if at > 1 else b"")
+
+    def _paragraph(self, data: bytes) -> Formatting:
+        style = self._styles[u16(data) if len(data) > 1 else 0]
+        return style if self._file.is_old else style | self._own(data[2:])[1]
+
+    def _character(self, data: bytes) -> Formatting:
+        style, own = self._own(data)
+        return own if style is None else self._styles[style] | own
+
+    def _definition(self, index: int) -> tuple[int | None, Formatting]:
+        data = self._definitions[index] if index < len(self._definitions) else b""
+        if not data:
+            return None, {}
+        built_in, kind, parent = u16(data) & 0xFFF, data[2] & 0xF, u16(data, 2) >> 4
+        formatting: Formatting = {}
+        if not self._file.is_old:
+            at = self._name_offset + 2
+            end = at + 2 * u16(data, at - 2)
+            name, at = data[at:end].decode(code_pages.UTF_16, "replace"), end + 2
+            # A paragraph style has paragraph and character properties; a character style, the last.
+            for skipped in {1: (2, 0), 2: (0,)}.get(kind, ()):
+                size = int.from_bytes(data[at : at + 2], "little")
+                formatting |= self._own(data[at + 2 + skipped : at + 2 + size])[1]
+                at += 2 + size + size % 2
+            formatting |= named_style(name)
+        if built_in in _ROLES:
+            formatting["role"] = _ROLES[built_in]
+        return None if parent == _NO_STYLE else parent, formatting
+
+    def _own(self, data: bytes) -> tuple[int | None, Formatting]:
+        style = None
+        formatting: Formatting = {}
+        for code, operand in _old_modifiers(data) if self._file.is_old else _modifiers(data):
+            value = int.from_bytes(operand[:4], "little")
+            if code == _DELETED:
+                formatting["deleted"] = value in _TOGGLED_ON
+            elif code == _HIDDEN and value != 0x80:
+                formatting["hidden"] = value in _TOGGLED_ON
+            elif code == _SIZE:
+                formatting["tiny"] = is_tiny(value / 2)
+            elif code == _CHARACTER_STYLE:
+                style = value
+            elif code == _COLOUR_INDEX:
+                formatting["white"] = value == _WHITE_INDEX
+            elif code == _COLOUR:
+                formatting["white"] = operand[3] != _AUTOMATIC and is_white(operand[:3])
+            elif code == _OUTLINE_LEVEL:
+                formatting["role"] = outline_role(value < _BODY_LEVEL)
+            elif _may_shade(code, value, operand):
+                formatting["shaded"] = True
+        return style, formatting
+
+
+def _may_shade(code: int, value: int, operand: bytes) -> bool:
+    if code in _SHADINGS and len(operand) >= 10:
+        return u16(operand, 8) not in (0, 0xFFFF) or not (operand[7] or is_white(operand[4:7]))
+    if code in _INDEXED_SHADINGS:
+        return value != 0xFFFF and value >> 5 not in (0, _WHITE_INDEX)
+    return code in (_HIGHLIGHT, _IN_TABLE) and value not in (0, _WHITE_INDEX)
+
+
+def _modifiers(data: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at + 2 < len(data):
+        code = u16(data, at)
+        at, size = at + 2, _OPERAND_SIZES[code >> 13]
+        if code == _TABLE_DEFINITION:
+            at, size = at + 2, max(int.from_bytes(data[at : at + 2], "little") - 1, 0)
+        elif not size:
+            at, size = at + 1, data[at]
+        if at + size <= len(data):
+            yield code, data[at : at + size]
+        at += size
+
+
+def _old_modifiers(data: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at + 1 < len(data):
+        code, at = data[at], at + 1
+        if code in _OLD_WITH_LENGTH:
+            at += 1 + data[at]
+        elif code in _OLD_SIZES:
+            yield _OLD_CODES.get(code, 0), data[at : at + _OLD_SIZES[code]]
+            at += _OLD_SIZES[code]
+        else:
+            return

@@ -1,0 +1,160 @@
+"""The text of WordprocessingML, with all changes accepted."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from textspur.document import Role
+from textspur.readers.office.docx_styles import WordStyles, shades
+from textspur.readers.office.draft import Draft
+from textspur.readers.office.drawing import GRAPHICS, Drawing
+from textspur.readers.office.flow import Flow
+from textspur.readers.office.markup import (
+    attribute,
+    best_alternative,
+    child,
+    children,
+    is_on,
+    local,
+)
+from textspur.readers.office.package import Package
+from textspur.readers.office.styles import Formatting, Look, is_shade, look_of
+
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_REMOVALS = frozenset({"del", "moveFrom"})
+_CHANGES = _REMOVALS | {"ins", "moveTo", "cellIns", "cellDel", "cellMerge", "numberingChange"}
+_NOTE_REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
+_PROPERTIES = frozenset({"tblPr", "tblPrEx", "trPr", "tcPr", "sectPr"})
+_WITHOUT_TEXT = frozenset(
+    {"rt", "sdtPr", "tblGrid", "pic", "spPr", "proofErr", "bookmarkStart", "bookmarkEnd"}
+)
+# A picture behind the text, as on a cover, is taken for the ground of about a page.
+_PARAGRAPHS_ON_BACKDROP = 40
+
+
+class WordText:
+    def __init__(self, draft: Draft, package: Package, styles: WordStyles) -> None:
+        self._draft, self._package, self._styles = draft, package, styles
+        # By kind and id: the part that holds the note, and the note.
+        self.notes: dict[tuple[str, str], tuple[str, Element]] = {}
+        self._part, self._flow = "", Flow(draft)
+        # For each open field, whether its code is still running.
+        self._fields: list[bool] = []
+        self._backdrop, self._page_coloured = 0, False
+
+    def read(
+        self, part: str, elements: Iterable[Element], flow: Flow, shaded: bool = False
+    ) -> None:
+        """Read one story into `flow`, and close that."""
+        outer = self._part, self._flow, self._fields
+        self._part, self._flow, self._fields = part, flow, []
+        try:
+            self._walk(elements, {"shaded": shaded})
+        finally:
+            self._part, self._flow, self._fields = outer
+            flow.close()
+
+    def _walk(self, elements: Iterable[Element], around: Formatting) -> None:
+        for element in elements:
+            name = local(element.tag)
+            if name == "r":
+                self._run(element, around)
+            elif name == "p":
+                self._paragraph(element, around)
+            elif name == "pPr" or name in _PROPERTIES:
+                self._note_changes(element)
+            elif name not in _WITHOUT_TEXT:
+                self._container(name, element, around)
+
+    def _container(self, name: str, element: Element, around: Formatting) -> None:
+        if name == "AlternateContent":
+            self._walk(best_alternative(element), around)
+        elif name == "txbxContent":
+            box = self._flow.inset(anchor=look_of(around))
+            self.read(self._part, element, box, shaded=True)
+        elif name in GRAPHICS:
+            labels = self._flow.inset(anchor=look_of(around))
+            Drawing(self._draft, self._package, self._part, labels).graphic(element)
+            labels.close()
+        elif name == "altChunk":
+            self._draft.lose("an inserted file that Word converts on opening")
+        elif name == "background":
+            self._page_coloured = len(element) > 0 or is_shade(attribute(element, "color"))
+        else:
+            self._walk(element, self._within(name, element, around))
+            if name == "tc":
+                self._flow.end_paragraph()
+
+    def _within(self, name: str, element: Element, around: Formatting) -> Formatting:
+        if name in _CHANGES:
+            self._draft.revision_authors.append(attribute(element, "author"))
+        elif name == "anchor" and is_on(element.get("behindDoc", "")):
+            self._backdrop = _PARAGRAPHS_ON_BACKDROP
+        if name in _REMOVALS or (name == "tr" and child(element, "trPr", "del") is not None):
+            return around | {"deleted": True}
+        if name == "tbl":
+            style = attribute(child(element, "tblPr", "tblStyle"), "val")
+            if self._styles.shades_table(style) or shades(child(element, "tblPr", "shd")):
+                return around | {"shaded": True}
+        elif name == "tc" and shades(child(element, "tcPr", "shd")):
+            return around | {"shaded": True}
+        return around
+
+    def _paragraph(self, paragraph: Element, around: Formatting) -> None:
+        mark = Look.SHOWN
+        if len(paragraph) and local(paragraph[0].tag) == "pPr":
+            around = around | self._styles.formatting(paragraph[0])
+            for change in children(child(paragraph[0], "rPr")):
+                if local(change.tag) in _REMOVALS:
+                    mark = Look.DELETED
+        if self._backdrop or self._page_coloured:
+            around, self._backdrop = around | {"shaded": True}, max(self._backdrop - 1, 0)
+        self._walk(paragraph, around)
+        self._flow.end_paragraph(around.get("role", Role.BODY), mark)
+        # A field code that never ends must not swallow the document.
+        self._fields.clear()
+
+    def _run(self, run: Element, around: Formatting) -> None:
+        for element in run:
+            name = local(element.tag)
+            if name == "rPr":
+                around = around | self._styles.formatting(element)
+                if len(element) and local(element[-1].tag) == "rPrChange":
+                    self._note_changes(element)
+            elif name == "fldChar":
+                self._field(attribute(element, "fldCharType"))
+            elif True in self._fields:
+                continue
+            elif name == "t" or name == "delText":
+                self._flow.write(element.text or "", look_of(around))
+            elif name in _CHARACTERS:
+                self._flow.write(_CHARACTERS[name], look_of(around))
+            elif name in _NOTE_REFERENCES:
+                key = _NOTE_REFERENCES[name], attribute(element, "id")
+                if key in self.notes:
+                    part, note = self.notes.pop(key)
+                    self.read(part, note, self._flow.inset(Role.FOOTNOTE, look_of(around)))
+            elif name == "AlternateContent":
+                choice = Element(run.tag)
+                choice.extend(best_alternative(element))
+                self._run(choice, around)
+            elif len(element):
+                self._container(name, element, around)
+
+    def _field(self, step: str) -> None:
+        if step == "begin":
+            self._fields.append(True)
+        elif self._fields and step == "separate":
+            self._fields[-1] = False
+        elif self._fields:
+            self._fields.pop()
+
+    def _note_changes(self, properties: Element) -> None:
+        for element in properties.iter():
+            if _is_change(element.tag):
+                self._draft.revision_authors.append(attribute(element, "author"))
+
+
+@lru_cache(maxsize=1024)
+def _is_change(tag: str) -> bool:
+    return local(tag) in _CHANGES or tag.endswith("Change")

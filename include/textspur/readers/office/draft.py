@@ -1,0 +1,155 @@
+"""A document while it is being read: cleans what it is given, and keeps to the limits."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from textspur.document import Asides, Document, Flag, Metadata, Paragraph, Role, Trace
+from textspur.outcome import Reason, Refusal
+from textspur.readers.cleaning import clean, clean_value
+from textspur.readers.lookalikes import unmask
+from textspur.readers.office.damage import DAMAGE
+from textspur.readers.roles import assign_roles
+from textspur.settings import Limits
+
+HIDDEN_TEXT = "hidden_text"
+# The part without which a file is refused.
+TEXT = "text"
+_BLANK_LINE = re.compile(r"\n\s*\n")
+# Some roles are left out of screening, so a style alone must not give them to prose.
+_SHORT_ROLES = frozenset({Role.HEADING, Role.CONTENTS, Role.TITLE_PAGE})
+_LONGEST_TITLE = 400
+_PATH_SEPARATOR = re.compile(r"[/\\]")
+
+
+class _Full(Exception):
+    """The text has reached `limits.characters`."""
+
+
+class Draft:
+    def __init__(self, format: str, limits: Limits) -> None:
+        self.format, self.limits = format, limits
+        self.metadata, self.asides = Metadata(), Asides()
+        self.flags: Counter[str] = Counter()
+        self.comment_authors: list[str | None] = []
+        self.revision_authors: list[str | None] = []
+        self._texts: list[str] = []
+        self._paragraphs: list[Paragraph] = []
+        self._page_starts: list[int] = []
+        self._traces: set[Trace] = set()
+        self._notes: dict[str, dict[str, None]] = {}
+        self._damaged: list[str] = []
+        self._next_start, self._room_aside, self._truncated = 0, limits.characters, False
+
+    def add(self, text: str, role: Role = Role.BODY) -> None:
+        """Add a paragraph. Call this within `part`, which ends when the text is full."""
+        text, disguised = unmask(clean(text))
+        if disguised:
+            self.flags += disguised
+        for block in _BLANK_LINE.split(text) if "\n" in text else (text,):
+            if block := block.strip():
+                is_prose = len(block) > _LONGEST_TITLE and role in _SHORT_ROLES
+                self._append(block, Role.BODY if is_prose else role)
+
+    def _append(self, text: str, role: Role) -> None:
+        room = self.limits.characters - self._next_start
+        if room > 0:
+            self._texts.append(text[:room])
+            end = self._next_start + min(len(text), room)
+            self._paragraphs.append(Paragraph(self._next_start, end, role))
+            self._next_start = end + 2
+        if len(text) > room:
+            self._truncated = True
+            raise _Full
+
+    def start_page(self) -> None:
+        self._page_starts.append(self._next_start)
+
+    def set_aside(self, kind: list[str], text: str) -> bool:
+        """Add to one of `asides`, which share a limit of their own. False if `text` is blank."""
+        text = clean(text).strip()
+        self._truncated |= len(text) > self._room_aside
+        if kept := text[: self._room_aside]:
+            kind.append(kept)
+            self._room_aside -= len(kept)
+        return bool(text)
+
+    def note(self, key: str, text: str | None) -> None:
+        """Add to a list of strings in `metadata.raw`."""
+        if text := clean_value(text):
+            self._notes.setdefault(key, {})[text] = None
+
+    def trace(self, kind: str, value: str | None) -> None:
+        if value := clean_value(value):
+            self._traces.add(Trace(kind, value))
+
+    def trace_save(self, save_id: int, *, root: bool = False) -> None:
+        """Spelt as in DOCX, so that a save id matches across formats."""
+        if save_id:
+            kind = "revision_save_root" if root else "revision_save_id"
+            self.trace(kind, f"{save_id & 0xFFFFFFFF:08X}")
+
+    def trace_picture(self, chunks: Iterable[bytes]) -> None:
+        digest, size = hashlib.sha256(), 0
+        for chunk in chunks:
+            digest.update(chunk)
+            size += len(chunk)
+        if size:
+            self.trace("picture", digest.hexdigest())
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """Damage within costs the rest of this part only. `name` is shown to people."""
+        try:
+            yield
+        except _Full:
+            pass
+        except DAMAGE:
+            self.lose(name)
+
+    def lose(self, name: str) -> None:
+        if name not in self._damaged:
+            self._damaged.append(name)
+
+    def finish(self, *, prose: bool = True) -> Document:
+        if TEXT in self._damaged and not self._texts:
+            raise Refusal(Reason.DAMAGED)
+        text = "\n\n".join(self._texts)
+        if prose:
+            assign_roles(text, self._paragraphs)
+        self._finish_metadata()
+        return Document(
+            format=self.format,
+            text=text,
+            paragraphs=self._paragraphs,
+            page_starts=[min(start, len(text)) for start in self._page_starts],
+            metadata=self.metadata,
+            asides=self.asides,
+            flags=[Flag(name, count) for name, count in sorted(self.flags.items())],
+            reason=self._reason(),
+            detail=f"Not read in full: {', '.join(self._damaged)}." if self._damaged else "",
+        )
+
+    def _finish_metadata(self) -> None:
+        metadata = self.metadata
+        metadata.comment_authors = distinct_names(self.comment_authors)
+        metadata.revision_authors = distinct_names(self.revision_authors)
+        metadata.raw |= {key: list(texts) for key, texts in self._notes.items()}
+        # Everybody starts from Normal, so sharing it says nothing.
+        template = _PATH_SEPARATOR.split(metadata.template or "")[-1]
+        if template and template.lower().partition(".")[0] != "normal":
+            self.trace("template", metadata.template)
+        metadata.traces = sorted(self._traces)
+
+    def _reason(self) -> Reason | None:
+        if self._truncated:
+            return Reason.TRUNCATED
+        if not self._texts:
+            return Reason.NO_TEXT
+        return Reason.DAMAGED_PART if self._damaged else None
+
+
+def distinct_names(names: Iterable[str | None]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(clean_value, dict.fromkeys(names)))))

@@ -1,0 +1,92 @@
+"""Gathers runs of text into paragraphs, and sets deleted and hidden runs aside."""
+
+from collections.abc import Callable
+
+from textspur.document import Role
+from textspur.readers.office.draft import HIDDEN_TEXT, Draft
+from textspur.readers.office.styles import Look
+
+
+class Flow:
+    """The body, a note, a text box or a comment. `close` it at its end."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        emit: Callable[[str, Role], None] | None = None,
+        role: Role | None = None,
+        look: Look = Look.SHOWN,
+    ) -> None:
+        """`role` and `look`, where given, hold for all of its text."""
+        self._draft, self._emit, self._role, self._look = draft, emit or draft.add, role, look
+        self._runs: list[str] = []
+        self._following: list[tuple[str, Role]] = []
+        self._unseen: list[str] = []
+        self._unseen_deleted = False
+
+    def write(self, text: str, look: Look = Look.SHOWN) -> None:
+        if self._look is not Look.SHOWN:
+            look = self._look
+        if look is Look.SHOWN:
+            if self._unseen:
+                self._set_aside()
+            self._runs.append(text)
+            return
+        if self._unseen_deleted != (look is Look.DELETED):
+            self._set_aside()
+            self._unseen_deleted = look is Look.DELETED
+        self._unseen.append(text)
+        # Tiny spaces still part words, and white letters are used in place of spaces.
+        if look is Look.WHITE or (look is Look.HIDDEN and text.isspace()):
+            self._runs.append(" ")
+
+    def end_paragraph(self, role: Role = Role.BODY, mark: Look = Look.SHOWN) -> None:
+        """A paragraph whose `mark` is deleted runs on into the next."""
+        if self._unseen:
+            self._unseen.append("\n")
+        if mark is Look.DELETED:
+            return
+        text, following = "".join(self._runs), self._following
+        self._runs, self._following = [], []
+        if text:
+            self._emit(text, self._role or role)
+        for paragraph in following:
+            self._emit(*paragraph)
+
+    def inset(self, role: Role | None = None, anchor: Look = Look.SHOWN) -> "Flow":
+        """A note or text box. It follows the paragraph that holds it, to break no sentence."""
+        # A picture or a note's mark in white hides nothing.
+        look = self._look if anchor in (Look.SHOWN, Look.WHITE) else anchor
+        return Flow(self._draft, self._follow, role or self._role, look)
+
+    def _follow(self, text: str, role: Role) -> None:
+        self._following.append((text, role))
+
+    def close(self) -> None:
+        self.end_paragraph()
+        self._set_aside()
+
+    def _set_aside(self) -> None:
+        draft, text = self._draft, "".join(self._unseen)
+        self._unseen = []
+        if self._unseen_deleted:
+            draft.set_aside(draft.asides.deleted, text)
+        elif draft.set_aside(draft.asides.hidden, text) and any(map(str.isalnum, text)):
+            draft.flags[HIDDEN_TEXT] += 1
+
+
+class Comment(Flow):
+    def __init__(self, draft: Draft) -> None:
+        self._lines: list[str] = []
+        super().__init__(draft, lambda text, _: self._lines.append(text))
+
+    def close(self) -> None:
+        super().close()
+        self._draft.set_aside(self._draft.asides.comments, "\n".join(self._lines))
+
+
+class Margin(Flow):
+    """A header or footer. Like the running heads of a PDF, it is no part of the text."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, lambda text, _: draft.note("headers_and_footers", text))

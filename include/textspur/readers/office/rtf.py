@@ -1,0 +1,232 @@
+"""Read an RTF file."""
+
+from copy import copy
+
+from msgspec import Struct
+
+from textspur.document import Document, Role
+from textspur.readers.content import Content
+from textspur.readers.office import code_pages, rtf_tables, rtf_tokens
+from textspur.readers.office.draft import TEXT, Draft
+from textspur.readers.office.flow import Comment, Flow, Margin
+from textspur.readers.office.rtf_tables import Tables
+from textspur.readers.office.rtf_tokens import Tokens, unescape
+from textspur.readers.office.styles import Formatting, Look, is_tiny, look_of, outline_role
+
+_CHARACTERS = {
+    **dict(zip(("tab", "line", "emdash", "endash", "bullet"), "\t\n—–•", strict=True)),
+    **dict(zip(("lquote", "rquote", "ldblquote", "rdblquote"), "‘’“”", strict=True)),
+    **dict.fromkeys(("emspace", "enspace", "qmspace"), " "),
+    **dict.fromkeys(("page", "column"), "\n"),
+}
+_SYMBOLS = {b"~": "\xa0", b"_": "-"}
+_PARAGRAPH_ENDS = frozenset({"par", "sect", "cell", "nestcell", "row"})
+_MARGINS = frozenset(f"{edge}{side}" for edge in ("header", "footer") for side in ("", *"lrf"))
+_STORIES = _MARGINS | {"footnote", "annotation", "shptxt", "dptxbxtext"}
+# Field codes, list numbers, index entries, and copies for older programs.
+_SKIPPED = frozenset(
+    {"*", "fldinst", "listtext", "pntext", "xe", "tc", "shprslt", "nonshppict", "nonesttables"}
+    | {"mmathPict", "listtable", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc"}
+)
+# These groups may be marked as optional, but their content is read.
+_ENTERED = frozenset({"shpinst", "shppict", "do", "moMath", "moMathPara"})
+_CHARACTER_WORDS = frozenset(
+    {"plain", "v", "deleted", "mvf", "fs", "cf", "highlight", "cb", "chcbpat"}
+)
+_PARAGRAPH_WORDS = frozenset({"pard", "s", "outlinelevel", "intbl", "cbpat", "shading"})
+_CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
+_KNOWN = frozenset().union(
+    _CHARACTERS, _PARAGRAPH_ENDS, _STORIES, _SKIPPED - {"*"}, _ENTERED, _CHARACTER_WORDS,
+    _PARAGRAPH_WORDS, _CODE_PAGES, rtf_tables.GROUPS, rtf_tables.WORDS,
+    {"u", "uc", "upr", "ud", "ansicpg", "deff", "background"},
+)  # fmt: skip
+_DEEPEST = 1000
+
+
+class _Group(Struct):
+    """What holds within a pair of braces. The dictionaries are replaced, never changed."""
+
+    flow: Flow
+    character: Formatting
+    paragraph: Formatting
+    font: int | None = None
+    # How many characters follow each \u as a substitute for it.
+    substitutes: int = 1
+    # In a text box or a margin, where we do not know the ground.
+    shaded: bool = False
+    # The table or property that the text belongs to, if any, and that text.
+    table: str = ""
+    collected: list[str] | None = None
+    # In the first half of a group that gives its text twice, the second time in Unicode.
+    muted: bool = False
+
+
+def read_rtf(content: Content) -> Document:
+    draft = Draft("rtf", content.limits)
+    tables, body = Tables(draft), Flow(draft)
+    with draft.part(TEXT):
+        try:
+            _Parser(draft, tables, content.data, body).run()
+        finally:
+            body.close()
+    tables.finish()
+    return draft.finish()
+
+
+class _Parser:
+    def __init__(self, draft: Draft, tables: Tables, data: bytes, body: Flow) -> None:
+        self._draft, self._tables, self._tokens = draft, tables, Tokens(data, _KNOWN)
+        self._group = _Group(body, {}, {})
+        self._outer: list[_Group] = []
+        self._codec, self._default_font = code_pages.DEFAULT, 0
+        self._to_drop, self._page_coloured = 0, False
+
+    def run(self) -> None:
+        for kind, token in self._tokens:
+            if kind == rtf_tokens.WORDS:
+                self._words(token)
+            elif kind == rtf_tokens.TEXT:
+                self._bytes(unescape(token))
+            elif kind == rtf_tokens.OPEN:
+                if len(self._outer) > _DEEPEST:
+                    break
+                self._outer.append(self._group)
+                self._group = copy(self._group)
+            elif kind == rtf_tokens.CLOSE:
+                self._close()
+                if not self._outer:
+                    return
+            elif kind == rtf_tokens.BINARY:
+                if self._group.table == "pict":
+                    self._draft.trace_picture([token])
+            elif token in b"\r\n":
+                self._end_paragraph("par")
+            elif self._to_drop:
+                self._to_drop -= 1
+            else:
+                self._write(_SYMBOLS.get(token, ""))
+        raise EOFError
+
+    def _close(self) -> None:
+        inner, outer = self._group, self._outer.pop()
+        self._group, self._to_drop = outer, 0
+        if inner.flow is not outer.flow:
+            inner.flow.close()
+        elif inner.collected is not None and inner.collected is not outer.collected:
+            self._tables.close(inner.table, "".join(inner.collected))
+
+    def _words(self, run: bytes) -> None:
+        group = self._group
+        for name, number in self._tokens.words(run):
+            if name in _SKIPPED:
+                self._tokens.skip_group()
+                return
+            if name in rtf_tables.GROUPS:
+                group.table, group.collected = name, []
+            elif group.table and name in rtf_tables.WORDS:
+                self._tables.word(group.table, name, number or 0)
+            elif name in _CHARACTER_WORDS:
+                self._format_characters(name, 1 if number is None else number)
+            elif name in _PARAGRAPH_WORDS:
+                self._format_paragraph(name, number or 0)
+            elif name == "f":
+                group.font = number
+            elif name == "u":
+                self._write(chr((number or 0) % 0x10000))
+                self._to_drop = group.substitutes
+            elif name in _CHARACTERS:
+                self._write(_CHARACTERS[name])
+            elif name in _PARAGRAPH_ENDS:
+                self._end_paragraph(name)
+            elif name in _STORIES:
+                self._start_story(name)
+            else:
+                self._setting(name, number or 0)
+
+    def _setting(self, name: str, number: int) -> None:
+        if name == "uc":
+            self._group.substitutes = max(number, 0)
+        elif name in ("upr", "ud"):
+            self._group.muted = name == "upr"
+        elif name == "ansicpg" or name in _CODE_PAGES:
+            self._codec = code_pages.codec(_CODE_PAGES.get(name, number))
+        elif name == "deff":
+            self._default_font = number
+        elif name == "background":
+            self._page_coloured = True
+        elif name == "rsidroot":
+            self._draft.trace_save(number, root=True)
+
+    def _format_characters(self, name: str, number: int) -> None:
+        group, white = self._group, self._tables.whites.get(number)
+        if name == "plain":
+            group.character, group.font = {}, None
+        elif name == "fs":
+            group.character = group.character | {"tiny": is_tiny(number / 2)}
+        elif name == "cf":
+            group.character = group.character | {"white": bool(white)}
+        elif name == "v":
+            group.character = group.character | {"hidden": number != 0}
+        elif name in ("deleted", "mvf"):
+            group.character = group.character | {"deleted": number != 0}
+        elif white is False:
+            group.character = group.character | {"shaded": True}
+
+    def _format_paragraph(self, name: str, number: int) -> None:
+        group = self._group
+        if name == "pard":
+            group.paragraph = {}
+        elif name == "s":
+            group.paragraph = group.paragraph | {"role": self._tables.roles.get(number, Role.BODY)}
+        elif name == "outlinelevel":
+            group.paragraph = group.paragraph | {"role": outline_role(number < 9)}
+        elif name != "cbpat" or self._tables.whites.get(number) is False:
+            group.paragraph = group.paragraph | {"shaded": True}
+
+    def _start_story(self, name: str) -> None:
+        group = self._group
+        if name == "annotation":
+            group.flow = Comment(self._draft)
+        elif name in _MARGINS:
+            group.flow = Margin(self._draft)
+        else:
+            group.flow = group.flow.inset(
+                Role.FOOTNOTE if name == "footnote" else None, self._look()
+            )
+        group.character, group.paragraph, group.shaded = {}, {}, name != "footnote"
+
+    def _bytes(self, data: bytes) -> None:
+        if self._to_drop:
+            data, self._to_drop = data[self._to_drop :], max(self._to_drop - len(data), 0)
+        if data.isascii():
+            self._write(data.decode("ascii"))
+        else:
+            font = self._default_font if self._group.font is None else self._group.font
+            codec = None if self._group.table else self._tables.font_codecs.get(font)
+            self._write(data.decode(codec or self._codec, "replace"))
+
+    def _write(self, text: str) -> None:
+        group = self._group
+        if group.muted or not text:
+            return
+        if group.collected is None:
+            group.flow.write(text, self._look())
+        elif group.table in ("colortbl", "stylesheet"):
+            self._tables.text(group.table, text)
+        else:
+            group.collected.append(text)
+
+    def _end_paragraph(self, name: str) -> None:
+        group = self._group
+        if not group.table:
+            mark = self._look() if name == "par" else Look.SHOWN
+            group.flow.end_paragraph(group.paragraph.get("role", Role.BODY), mark)
+
+    def _look(self) -> Look:
+        group = self._group
+        look = look_of(group.character)
+        if look is Look.WHITE and (
+            group.shaded or self._page_coloured or "shaded" in group.paragraph
+        ):
+            return Look.SHOWN
+        return look
