@@ -8,6 +8,7 @@ from textspur.readers.cleaning import clean
 from textspur.readers.pdf.characters import LINE_END_HYPHEN, read_characters
 from textspur.readers.pdf.layout import lay_out
 from textspur.readers.pdf.lines import read_lines
+from textspur.readers.pdf.objects import list_objects
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.repair import Repair
 from textspur.settings import Limits
@@ -32,7 +33,7 @@ def read_pages(pdf: pdfium.PdfDocument, limits: Limits) -> list[Page]:
     repair, pages = Repair(pdf), []
     for page in pdf:
         text_page = page.get_textpage()
-        text = repair.mend(page, text_page, read_characters(text_page))
+        text = repair.mend(page, text_page, read_characters(text_page), list_objects(page))
         pages.append(read_lines(page, text_page, text))
         page.close()
     repair.finish(pages)

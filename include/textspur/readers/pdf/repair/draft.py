@@ -1,0 +1,163 @@
+"""A page under repair: its characters, where they are printed, and the changes so far."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from ctypes import byref, c_double, c_float
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.characters import LINE_END_HYPHEN
+from textspur.readers.pdf.repair import kinds
+from textspur.readers.pdf.repair.fonts import Font, Fonts
+from textspur.readers.pdf.repair.standins import StandIns
+
+# In ems: kerning stays below this, and the tightest space between words above it.
+WORD_GAP = 0.125
+_ASCENDER = 0.7
+
+
+class Place(NamedTuple):
+    """In points, on axes that are turned with the text."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    # Where the pen starts and stops.
+    start: float
+    end: float
+    baseline: float
+    em: float
+    # The direction of writing, as a unit vector.
+    turn: complex
+    mirrored: bool
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+
+class Draft:
+    def __init__(
+        self,
+        page: pdfium.PdfPage,
+        text_page: pdfium.PdfTextPage,
+        text: str,
+        fonts: Fonts,
+        stand_ins: StandIns,
+    ) -> None:
+        self.page, self.handle, self.text, self.stand_ins = page, text_page.raw, text, stand_ins
+        self.kinds = kinds.classify(text)
+        self.edits: dict[int, str] = {}
+        self.unmapped: set[int] = set()
+        self._fonts = fonts
+        self._places: dict[int, Place] = {}
+
+    def __getitem__(self, index: int) -> str:
+        return self.edits.get(index, self.text[index])
+
+    def result(self) -> str:
+        if not self.edits:
+            return self.text
+        characters = list(self.text)
+        for index, edit in self.edits.items():
+            characters[index] = self.stand_ins.code(edit)
+        return "".join(characters)
+
+    def find(self, pattern: re.Pattern[bytes]) -> list[int]:
+        """Where a pattern over the characters' kinds starts."""
+        return [found.start() for found in pattern.finditer(self.kinds)]
+
+    def font(self, index: int) -> Font | None:
+        """None for a character that PDFium has made up."""
+        handle = api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(self.handle, index))
+        return self._fonts.get(handle) if handle else None
+
+    def by_font(self, indices: Iterable[int]) -> dict[Font, list[int]]:
+        """Leaves out the characters that PDFium has made up."""
+        indices = list(indices)
+        objects = bulk.each("FPDFText_GetTextObject", indices, self.handle)
+        made_up = bulk.each("FPDFText_IsGenerated", indices, self.handle)
+        handles = bulk.each("FPDFTextObj_GetFont", objects)
+        groups = defaultdict(list)
+        for index, handle, skip in zip(indices, handles, made_up, strict=True):
+            if handle and not skip:
+                groups[self._fonts.get(handle)].append(index)
+        return groups
+
+    @cached_property
+    def members(self) -> dict[Font, list[int]]:
+        return self.by_font(range(len(self.text)))
+
+    def place(self, index: int) -> Place:
+        if index not in self._places:
+            self._places[index] = self._measure(index)
+        return self._places[index]
+
+    def neighbour(self, index: int, step: int) -> int | None:
+        """The nearest character that is printed, before (-1) or after (1)."""
+        return next(self.printed(index, step), None)
+
+    def printed(self, index: int, step: int, reach: int = 12) -> Iterator[int]:
+        stop = min(max(index + step * reach, -1), len(self.text))
+        return (at for at in range(index + step, stop, step) if self[at].strip())
+
+    def rejoin(self, before: int | None, after: int | None) -> None:
+        """Let the gap on the page decide on the white space between two printed characters."""
+        if before is None or after is None:
+            return
+        first, second = self.place(before), self.place(after)
+        gap = (second.start - first.end) / first.em
+        between = range(before + 1, after)
+        if abs(second.baseline - first.baseline) > 0.35 * first.em or not -0.5 < gap < 3:
+            return
+        if self[before] == LINE_END_HYPHEN:
+            return
+        self.edits.update(dict.fromkeys(between, ""))
+        if gap > WORD_GAP and between:
+            self.edits[between[0]] = " "
+        elif gap > WORD_GAP:
+            self.edits[before] = self[before] + " "
+
+    def _measure(self, index: int) -> Place:
+        matrix, loose = api.FS_MATRIX(), api.FS_RECTF()
+        x, y, left, right, bottom, top = (c_double() for _ in range(6))
+        api.FPDFText_GetMatrix(self.handle, index, matrix)
+        api.FPDFText_GetCharOrigin(self.handle, index, x, y)
+        api.FPDFText_GetCharBox(self.handle, index, left, right, bottom, top)
+        api.FPDFText_GetLooseCharBox(self.handle, index, loose)
+        along = complex(matrix.a, matrix.b) or 1
+        turn = along / abs(along)
+        origin = complex(x.value, y.value) / turn
+        low, high = complex(left.value, bottom.value) / turn, complex(right.value, top.value) / turn
+        x0, x1 = sorted((low.real, high.real))
+        y0, y1 = sorted((low.imag, high.imag))
+        corners = complex(loose.left, loose.bottom), complex(loose.right, loose.top)
+        end = max((corner / turn).real for corner in corners)
+        size, height = api.FPDFText_GetFontSize(self.handle, index), complex(matrix.c, matrix.d)
+        em = size * (height / turn).imag
+        # PDFium's loose box ends with the pen, unless the ink hangs over.
+        if end < x1 + 0.01 and index not in self.unmapped and (font := self.font(index)):
+            width = c_float()
+            api.FPDFFont_GetGlyphWidth(font.handle, ord(self.text[index]), size, byref(width))
+            end = min(end, origin.real + width.value * abs(along)) if width.value > 0 else end
+        true_em = self._true_em(index, abs(em)) if abs(em) < 2 else abs(em)
+        return Place(x0, y0, x1, y1, origin.real, end, origin.imag, true_em, turn, em < 0)
+
+    def _true_em(self, index: int, stated: float) -> float:
+        """A bitmap font may state the size of a pixel. Its tall letters tell that of its type."""
+        font = self.font(index)
+        if not (font and font in self.members and stated > 0):
+            return 1
+        if font.scale is None:
+            tops = bulk.table("FPDFText_GetCharBox", self.members[font], self.handle)[:, 3]
+            baselines = bulk.table("FPDFText_GetCharOrigin", self.members[font], self.handle)[:, 1]
+            font.scale = float(np.quantile(tops - baselines, 0.9)) / _ASCENDER / stated
+        return stated * font.scale if math.isfinite(font.scale) and font.scale > 0 else 1

@@ -1,0 +1,112 @@
+"""Glyphs whose Unicode is wrong: single ones by a producer's fault, or a whole font on purpose."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import numpy as np
+
+from textspur.language.detect import UNKNOWN, detect
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.characters import LINE_END_HYPHEN
+from textspur.readers.pdf.repair import render
+from textspur.readers.pdf.repair.draft import Draft
+from textspur.readers.pdf.repair.fonts import Font
+from textspur.readers.pdf.repair.model import recognise
+from textspur.readers.pdf.repair.standins import Shape
+
+# These patterns are over `kinds`.
+_NEVER_RIGHT = re.compile(rb"!"), re.compile(rb"r(?!n)")
+_SIGN_IN_WORD = re.compile(rb"#(?<=[cv]{2}#)[cv]{2}")
+_UNSPEAKABLE = re.compile(rb"cccccc+")
+_SAMPLE, _LEAST_TEXT = 240, 80
+_ENOUGH_DOUBT, _WITNESSES = 3, 8
+
+# A character and the size of its ink, which tells glyphs apart that claim the same character.
+Glyph = tuple[str, int, int]
+
+
+class Mismapped:
+    def __init__(self) -> None:
+        self._shapes: dict[tuple[Font, Glyph], Shape | None] = {}
+        self._doubt: Counter[Font] = Counter()
+        self._lies: dict[Font, bool] = {}
+
+    def mend(self, draft: Draft) -> None:
+        self._try_fonts(draft)
+        if any(self._lies.values()):
+            for font, indices in draft.members.items():
+                if self._lies.get(font):
+                    for index, shape in self._look_at(draft, font, indices).items():
+                        draft.edits[index] = draft.stand_ins.code(shape) if shape else " "
+        odd = [index for pattern in _NEVER_RIGHT for index in draft.find(pattern)]
+        for index, shape in self._look_at_all(draft, odd):
+            if shape.best not in ("", "•"):
+                draft.edits[index] = draft.stand_ins.code(shape)
+        for index, shape in self._look_at_all(draft, draft.find(_SIGN_IN_WORD)):
+            if len(shape.best) > 1 and draft.text[index] not in shape.readings:
+                draft.edits[index] = draft.stand_ins.code(shape)
+
+    def _try_fonts(self, draft: Draft) -> None:
+        """Check a font against its glyphs, once, when it has shown enough gibberish."""
+        doubtful = draft.find(_UNSPEAKABLE)
+        size = len(draft.text)
+        sample = draft.text[max(0, size - _SAMPLE) // 2 :][:_SAMPLE]
+        if size > _LEAST_TEXT and _looks_like_prose(sample) and detect(sample) == UNKNOWN:
+            doubtful += range(size // 2 - 2, size // 2 + 3)
+        doubtful = [index for index in doubtful if index not in draft.unmapped]
+        for font, indices in draft.by_font(doubtful).items() if doubtful else ():
+            if font in self._lies or font.is_symbols:
+                continue
+            self._doubt[font] += len(indices)
+            if self._doubt[font] >= _ENOUGH_DOUBT:
+                self._try_font(draft, font)
+
+    def _try_font(self, draft: Draft, font: Font) -> None:
+        members = [index for index in draft.members[font] if not draft.text[index].isspace()]
+        examples = {draft.text[index]: index for index in members}
+        counts = Counter(draft.text[index] for index in members)
+        witnesses = [examples[code] for code, _ in counts.most_common(_WITNESSES)]
+        if len(witnesses) < _WITNESSES:
+            return
+        seen = self._look_at(draft, font, witnesses)
+        latin = {at: shape for at, shape in seen.items() if shape and shape.best.isalpha()}
+        false = [at for at, shape in latin.items() if _contradicts(shape, draft.text[at])]
+        # Half of the Cyrillic letters look Latin, but never nearly all that a text uses most.
+        foreign = b"x" in bytes(draft.kinds[at] for at in witnesses)
+        honest = foreign and detect("".join(map(draft.__getitem__, members))) != UNKNOWN
+        self._lies[font] = len(latin) >= 0.75 * _WITNESSES and len(false) >= 3 and not honest
+
+    def _look_at_all(self, draft: Draft, indices: list[int]) -> list[tuple[int, Shape]]:
+        return [
+            (index, shape)
+            for font, members in (draft.by_font(indices).items() if indices else ())
+            if not font.is_symbols and not self._lies.get(font)
+            for index, shape in self._look_at(draft, font, members).items()
+            if shape
+        ]
+
+    def _look_at(self, draft: Draft, font: Font, indices: list[int]) -> dict[int, Shape | None]:
+        text = draft.text
+        indices = [at for at in indices if at not in draft.unmapped and text[at] != LINE_END_HYPHEN]
+        boxes = bulk.table("FPDFText_GetCharBox", indices, draft.handle)
+        sizes = np.rint((boxes[:, [1, 3]] - boxes[:, [0, 2]]) * 20).tolist()
+        keys = [(font, (text[at], *size)) for at, size in zip(indices, sizes, strict=True)]
+        new = {key: at for key, at in zip(keys, indices, strict=True) if key not in self._shapes}
+        guesses = recognise([render.character(draft, font, index) for index in new.values()])
+        for (key, index), guess in zip(new.items(), guesses, strict=True):
+            private = unicodedata.category(text[index]) == "Co"
+            self._shapes[key] = Shape(guess.readings) if guess else None
+            if private and (shape := self._shapes[key]):
+                shape.otherwise = text[index]
+        return {index: self._shapes[key] for index, key in zip(indices, keys, strict=True)}
+
+
+def _looks_like_prose(sample: str) -> bool:
+    """Tables, contents and formulas have no language either, but short words or short lines."""
+    return sample.count(" ") < 0.22 * len(sample) and sample.count("\n") < 0.025 * len(sample)
+
+
+def _contradicts(shape: Shape, claim: str) -> bool:
+    claim = unicodedata.normalize("NFKC", claim).casefold()
+    return all(reading.casefold() != claim for reading, odds in shape.readings.items() if odds > -7)

@@ -1,0 +1,105 @@
+"""Pictures of single glyphs and drawn objects, from PDFium."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+from numpy.typing import NDArray
+
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.repair.draft import Draft
+from textspur.readers.pdf.repair.features import Picture, crop
+from textspur.readers.pdf.repair.fonts import Font
+
+_EM = 56  # pixels
+_LARGEST, _LONGEST_LINE = 4, 200  # ems
+
+
+def character(draft: Draft, font: Font, index: int) -> Picture | None:
+    """The glyph that the page shows for a character. None if it is blank or far too large."""
+    place, pen, code = draft.place(index), font.pen.raw, ord(draft.text[index])
+    width, height = (place.right - place.left) / place.em, (place.top - place.bottom) / place.em
+    if not (width > 0 and height > 0.01):
+        return None
+    if is_raw := index in draft.unmapped or not code:
+        api.FPDFText_SetCharcodes(pen, ctypes.c_uint32(code), 1)
+    else:
+        api.FPDFText_SetText(pen, (ctypes.c_ushort * 2)(code))
+    scale = _EM / (font.scale or 1)
+    api.FPDFPageObj_SetMatrix(pen, api.FS_MATRIX(scale, 0, 0, scale * (1 - 2 * place.mirrored)))
+    left, bottom, right, top = bulk.table("FPDFPageObj_GetBounds", [pen])[0] / _EM
+    # Where several glyphs claim one character, the way back may lead to another of them.
+    if not is_raw and max(abs(right - left - width), abs(top - bottom - height)) > 0.02:
+        return _cut_from_line(draft, font, index)
+    if not max(right - left, top - bottom) < _LARGEST:
+        return None
+    pixels = _pixels(api.FPDFTextObj_GetRenderedBitmap(font.pdf.raw, None, pen, 1))
+    return crop(pixels[..., 3], float(left), float(top), 1 / _EM)
+
+
+def _cut_from_line(draft: Draft, font: Font, index: int) -> Picture | None:
+    place, line = draft.place(index), api.FPDFText_GetTextObject(draft.handle, index)
+    left, bottom, right, top = bulk.table("FPDFPageObj_GetBounds", [line])[0].tolist()
+    if place.turn != 1 or right - left > _LONGEST_LINE * place.em or top - bottom > 2 * place.em:
+        return None
+    scale = _EM / place.em
+    pixels = _pixels(api.FPDFTextObj_GetRenderedBitmap(font.pdf.raw, draft.page.raw, line, scale))
+    x0, x1 = (max(0, round((x - left) * scale)) for x in (place.left, place.right))
+    return crop(pixels[:, x0:x1, 3], 0, (top - place.baseline) / place.em, 1 / _EM)
+
+
+@contextmanager
+def blank_page(objects: Objects) -> Iterator[None]:
+    """While this lasts, the page shows nothing but what `drawing` switches on."""
+    leaves = np.flatnonzero(objects.kinds != api.FPDF_PAGEOBJ_FORM).tolist()
+    _switch(objects, leaves, False)
+    try:
+        yield
+    finally:
+        _switch(objects, leaves, True)
+
+
+def drawing(
+    page: pdfium.PdfPage, objects: Objects, parts: list[int], baseline: float, em: float
+) -> Picture | None:
+    """Paths and images alike, as the page paints them: with their masks, strokes and forms."""
+    boxes = objects.boxes[parts]
+    (left, bottom), (right, top) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    x0, y0, x1, y1 = bulk.table("FPDF_GetPageBoundingBox", [page.raw])[0].tolist()
+    scale = _EM / em
+    x, y = int((left - x0) * scale) - 2, int((y1 - top) * scale) - 2
+    width, height = int((right - left) * scale) + 5, int((top - bottom) * scale) + 5
+    bitmap = api.FPDFBitmap_Create(width, height, True)
+    api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xFFFFFFFF)
+    size = round((x1 - x0) * scale), round((y1 - y0) * scale)
+    upright = -api.FPDFPage_GetRotation(page.raw) % 4
+    _switch(objects, parts, True)
+    api.FPDF_RenderPageBitmap(bitmap, page.raw, -x, -y, *size, upright, 0)
+    _switch(objects, parts, False)
+    ink = 255 - _pixels(bitmap)[..., :3].min(axis=2)
+    return crop(ink, float(x0 + x / scale - left) / em, (y1 - y / scale - baseline) / em, 1 / _EM)
+
+
+def thumbnail(page: pdfium.PdfPage, image: Any) -> bytes:
+    """With the image's mask, at a pixel a point."""
+    return _pixels(api.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, image)).tobytes()
+
+
+def _switch(objects: Objects, indices: list[int], on: bool) -> None:
+    for index in indices:
+        api.FPDFPageObj_SetIsActive(objects.handles[index], on)
+
+
+def _pixels(bitmap: Any) -> NDArray[np.uint8]:
+    """Copy a BGRA bitmap and free it."""
+    if not bitmap:
+        return np.zeros((0, 0, 4), np.uint8)
+    height, stride = api.FPDFBitmap_GetHeight(bitmap), api.FPDFBitmap_GetStride(bitmap)
+    data = ctypes.string_at(api.FPDFBitmap_GetBuffer(bitmap), height * stride)
+    api.FPDFBitmap_Destroy(bitmap)
+    return np.frombuffer(data, np.uint8).reshape(height, stride // 4, 4)

@@ -1,0 +1,96 @@
+"""Glyphs for which the file gives no Unicode. PDFium passes on their number in the font."""
+
+from collections import Counter, defaultdict
+from itertools import compress
+
+import numpy as np
+
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.repair import encodings, render, spaces
+from textspur.readers.pdf.repair.draft import Draft
+from textspur.readers.pdf.repair.fonts import Font
+from textspur.readers.pdf.repair.model import recognise
+from textspur.readers.pdf.repair.standins import Shape
+
+# Asking about every character is dear. So small letters and spaces are only sampled, except on
+# these pages, after a page with unmapped text, and where anything else turns out unmapped.
+_THOROUGH_PAGES, _SAMPLE_STEP = {1, 2, 8, 32}, 24
+_IS_RARE = bytes(kind not in b"cv " for kind in range(256))
+_WITNESSES = 4
+# What a fitting encoding is worth, as a log-probability.
+_ENCODING_WEIGHT = 8.0
+
+
+class Unmapped:
+    def __init__(self) -> None:
+        # None for a blank glyph.
+        self._shapes: dict[Font, dict[str, Shape | None]] = defaultdict(dict)
+        self._keeps_ascii: dict[Font, bool] = {}
+        self._pages, self._had_text = 0, False
+
+    def mend(self, draft: Draft) -> None:
+        self._pages += 1
+        if not (self._had_text or self._pages in _THOROUGH_PAGES or _shows_signs(draft)):
+            return
+        everything = range(len(draft.text))
+        flags = bulk.each("FPDFText_HasUnicodeMapError", everything, draft.handle)
+        draft.unmapped = set(compress(everything, flags)) if 1 in flags else set()
+        self._had_text = False
+        for font, indices in draft.by_font(sorted(draft.unmapped)).items():
+            if font.is_symbols:
+                draft.edits.update(dict.fromkeys(indices, " "))
+            else:
+                self._had_text = True
+                self._read(draft, font, indices)
+        if self._had_text:
+            spaces.mend(draft, self._shapes)
+
+    def finish(self) -> None:
+        for shapes in self._shapes.values():
+            inked = {ord(code): shape for code, shape in shapes.items() if shape}
+            encoding = encodings.fitting({code: shape.best for code, shape in inked.items()})
+            for code, shape in inked.items():
+                if expected := encoding.get(code):
+                    looks = shape.readings.get(expected, -_ENCODING_WEIGHT - 4)
+                    # The model knows no Greek, for one, so "no letter" does not contradict.
+                    looks = max(looks, shape.readings.get("", looks) - _ENCODING_WEIGHT / 2)
+                    shape.readings[expected] = looks + _ENCODING_WEIGHT
+
+    def _read(self, draft: Draft, font: Font, indices: list[int]) -> None:
+        text, shapes = draft.text, self._shapes[font]
+        examples = {text[index]: index for index in indices}
+        if font not in self._keeps_ascii:
+            # Many such fonts have their letters at the usual numbers. A few of them prove it.
+            counts = Counter(text[index] for index in indices if _is_plain(text[index]))
+            witnesses = [code for code, _ in counts.most_common(_WITNESSES)]
+            self._look_at(draft, font, {code: examples[code] for code in witnesses})
+            if len(witnesses) == _WITNESSES:
+                self._keeps_ascii[font] = all(
+                    (shape := shapes[code]) and shape.readings.get(code, -9) > -3
+                    for code in witnesses
+                )
+        if self._keeps_ascii.get(font):
+            plain = set(filter(_is_plain, examples))
+            shapes |= {code: Shape({code: 0}) for code in plain if code not in shapes}
+            indices = [index for index in indices if text[index] not in plain]
+        self._look_at(draft, font, examples)
+        for index in indices:
+            shape = shapes[text[index]]
+            draft.edits[index] = draft.stand_ins.code(shape) if shape else " "
+
+    def _look_at(self, draft: Draft, font: Font, examples: dict[str, int]) -> None:
+        shapes = self._shapes[font]
+        new = [code for code in examples if code not in shapes]
+        pictures = [render.character(draft, font, examples[code]) for code in new]
+        for code, guess in zip(new, recognise(pictures), strict=True):
+            shapes[code] = Shape(guess.readings, width=guess.width) if guess else None
+
+
+def _shows_signs(draft: Draft) -> bool:
+    asked = np.frombuffer(bytearray(draft.kinds.replace(b"rn", b"  ").translate(_IS_RARE)), bool)
+    asked[::_SAMPLE_STEP] = True
+    return 1 in bulk.each("FPDFText_HasUnicodeMapError", asked.nonzero()[0].tolist(), draft.handle)
+
+
+def _is_plain(code: str) -> bool:
+    return code.isascii() and code.isalnum()
