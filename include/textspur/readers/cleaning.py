@@ -18,6 +18,8 @@ def clean(text: str) -> str:
 
     Tabs stay, and every kind of line break becomes a line feed.
     """
+    if text.isprintable() and unicodedata.is_normalized("NFKC", text):
+        return text
     return unicodedata.normalize("NFC", _DIRT.sub(_replacement, text))
 
 

@@ -9,6 +9,10 @@ import pypdfium2.raw as api
 LINE_END_HYPHEN = "\ufffe"
 # Takes the place of a character that is not to be read, so that indices stay as they are.
 GONE = "\0"
+BLANK = " \t\r\n\xa0" + GONE
+
+# A range of character indices.
+Span = tuple[int, int]
 
 
 def read_characters(text_page: pdfium.PdfTextPage) -> str:

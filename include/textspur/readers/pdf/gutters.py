@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from textspur.readers.pdf import bulk
+from textspur.readers.pdf.characters import Span
 
-Span = tuple[int, int]
 # The two sides of a gap along the text, and the character after it.
 _Gap = tuple[float, float, int]
 

@@ -1,83 +1,51 @@
 """A page's characters to lines. PDFium is asked about a few characters of each line only."""
 
-import re
-from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as api
-from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
-from textspur.readers.pdf.characters import GONE, LINE_END_HYPHEN
-from textspur.readers.pdf.gutters import Span, split_at_gutters
+from textspur.readers.pdf.annotations import Field
+from textspur.readers.pdf.characters import BLANK, GONE, LINE_END_HYPHEN, Span
+from textspur.readers.pdf.frame import Frame
+from textspur.readers.pdf.gutters import split_at_gutters
 from textspur.readers.pdf.page import Line, Page
+from textspur.readers.pdf.typefaces import Samples, middle
 
-_BLANK = " \t\r\n\xa0" + GONE
-# A line's box reaches this far from its baseline, whatever its letters. All in ems.
+# A line's box reaches this many ems from its baseline, whatever its letters.
 _ASCENT, _DESCENT = 0.8, 0.2
-_ASCENDER = 0.69
-# Stem widths in font descriptors are mostly made up, so only the name tells.
-_BOLD = re.compile(
-    rb"bold|black|heavy|demi|-medi(?!um)|[-,]bd|^(?:\w{6}\+)?"
-    rb"(?:(?:cm|cs|pl|ec|sf)(?:ss)?(?:bx|b\d|sx|rb|bi|xc)|lin(?:libertine|biolinum)[ot]?[bz])",
-    re.IGNORECASE,
-)
+_FIELD_POINTS = 11.0
 
 
-def read_lines(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str) -> Page:
+def read_lines(
+    page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str, fields: list[Field]
+) -> Page:
     """`text` has one code point for each of PDFium's characters."""
-    handle = text_page.raw
-    rotation = api.FPDFPage_GetRotation(page.raw)
-    crop = bulk.table("FPDF_GetPageBoundingBox", [page.raw])
-    spans = _spans(text)
-    if not spans:
-        return Page(*page.get_size(), [])
-    samples, matrices, sizes = _sample(handle, text, spans)
-    turns = _quarter_turns(matrices[:, 1])
-    turn = (
-        int(np.bincount(turns, [end - start for start, end in spans]).argmax())
-        if turns.any()
-        else 0
-    )
-    if split := split_at_gutters(handle, text, spans, sizes[:, 1].tolist(), turn):
-        spans = [trimmed for span in split for trimmed in _spans(text, *span)]
-        samples, matrices, sizes = _sample(handle, text, spans)
-        turns = _quarter_turns(matrices[:, 1])
-
-    x0, y0, x1, y1 = _upright(crop, turn)[0].tolist()
-    ends = [index for start, end in spans for index in (start, end - 1)]
-    corners = _upright(bulk.table("FPDFText_GetLooseCharBox", ends, handle), turn).reshape(-1, 4, 2)
-    left, top, right, bottom = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-    corners = np.sort(corners, axis=1)
-    baselines = np.sort(_upright(matrices[:, :, 4:], turn)[:, :, 1])[:, 1] - top
-    size = np.sort(sizes)[:, 1]
-    lefts, rights = corners[:, 0, 0] - left, corners[:, 3, 0] - left
-    tops, bottoms = baselines - _ASCENT * size, baselines + _DESCENT * size
-    upright = turns == turn
-    if not upright.all():
-        tops = np.where(upright, tops, corners[:, 0, 1] - top)
-        bottoms = np.where(upright, bottoms, corners[:, 3, 1] - top)
-    lines = map(
-        Line,
-        [text[start:end] for start, end in spans],
-        *(column.tolist() for column in (lefts, tops, rights, bottoms, size.round(2))),
-        _bold(handle, samples),
-        upright.tolist(),
-        *zip(*spans, strict=True),
-    )
-    return Page(
-        right - left, bottom - top, _join_fragments(list(lines)), (turn + rotation) % 4 * 90
-    )
+    handle, lines = text_page.raw, []
+    if spans := _spans(text, 0):
+        samples = Samples(handle, text, spans)
+        turn = 0
+        if samples.quarter_turns.any():
+            lengths = [end - start for start, end in spans]
+            turn = int(np.bincount(samples.quarter_turns, lengths).argmax())
+        if parts := split_at_gutters(handle, text, spans, samples.sizes.tolist(), turn):
+            spans = [span for start, end in parts for span in _spans(text[start:end], start)]
+            samples = Samples(handle, text, spans)
+        frame = Frame(page, turn)
+        lines = _join_fragments(_measure(handle, text, spans, samples, frame, turn))
+    else:
+        frame = Frame(page, -page.get_rotation() // 90 % 4)
+    return frame.page(lines + [_field_line(field, frame) for field in fields if field.box])
 
 
-def _spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+def _spans(text: str, start: int) -> list[Span]:
     """The ranges between line breaks, without blanks at their edges."""
     spans = []
-    for part in text[start:end].split("\r\n"):
-        for piece in part.replace(LINE_END_HYPHEN, "-\ufffe").split(LINE_END_HYPHEN):
-            if kept := piece.strip(_BLANK):
+    for part in text.replace(LINE_END_HYPHEN, "-\ufffe").split("\r\n"):
+        for piece in part.split(LINE_END_HYPHEN):
+            if kept := piece.strip(BLANK):
                 first = start + piece.index(kept[0])
                 spans.append((first, first + len(kept)))
             start += len(piece)
@@ -85,67 +53,28 @@ def _spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     return spans
 
 
-def _sample(
-    handle: Any, text: str, spans: list[Span]
-) -> tuple[list[int], NDArray[np.float32], NDArray[np.float64]]:
-    """Three characters of each line, with their matrices and type sizes. Two outvote an index."""
-    samples = []
-    for start, end in spans:
-        fifth = (end - start) // 5
-        for index in (start + fifth, (start + end) // 2, end - 1 - fifth):
-            while text[index] in _BLANK:
-                index += 1
-            samples.append(index)
-    matrices = bulk.table("FPDFText_GetMatrix", samples, handle)
-    nominal = np.array(bulk.each("FPDFText_GetFontSize", samples, handle))
-    a, b, c, d = matrices.T[:4]
-    sizes = np.abs(nominal * (a * d - b * c)) / (np.hypot(a, b) + 1e-9)
-    if sizes.min() < 2:
-        _measure_bitmap_fonts(handle, len(text), samples, sizes)
-    return samples, matrices.reshape(-1, 3, 6), sizes.reshape(-1, 3)
+def _measure(
+    handle: Any, text: str, spans: list[Span], samples: Samples, frame: Frame, turn: int
+) -> list[Line]:
+    starts, ends = zip(*spans, strict=True)
+    outer = list(chain.from_iterable([(start, end - 1) for start, end in spans]))
+    corners = frame.place(bulk.table("FPDFText_GetLooseCharBox", outer, handle)).reshape(-1, 4, 2)
+    corners.sort(axis=1)
+    baselines, sizes = middle(frame.place(samples.origins)[:, 1]), samples.sizes
+    tops, bottoms = baselines - _ASCENT * sizes, baselines + _DESCENT * sizes
+    upright = samples.quarter_turns == turn
+    if not upright.all():
+        tops = np.where(upright, tops, corners[:, 0, 1])
+        bottoms = np.where(upright, bottoms, corners[:, 3, 1])
+    text = text.replace(LINE_END_HYPHEN, "-")
+    texts = [text[start:end].replace(GONE, "") for start, end in spans]
+    numbers = [row.tolist() for row in (corners[:, 0, 0], tops, corners[:, 3, 0], bottoms, sizes)]
+    return list(map(Line, texts, *numbers, samples.bold(), upright.tolist(), starts, ends))
 
 
-def _measure_bitmap_fonts(
-    handle: Any, count: int, samples: list[int], sizes: NDArray[np.float64]
-) -> None:
-    """A Type 3 font may state the size of a pixel. Its tall letters tell the size of its type."""
-    objects = bulk.each("FPDFText_GetTextObject", range(count), handle)
-    fonts = np.frombuffer(b"".join(bulk.each("FPDFTextObj_GetFont", objects)), np.uintp)
-    boxes = bulk.table("FPDFText_GetCharBox", range(count), handle)
-    heights, sampled = boxes[:, 3] - boxes[:, 2], fonts[samples]
-    for font in np.unique(sampled[sizes < 2]):
-        sizes[(sampled == font) & (sizes < 2)] = (
-            np.quantile(heights[fonts == font], 0.85) / _ASCENDER
-        )
-
-
-def _quarter_turns(matrices: NDArray[np.float32]) -> NDArray[np.intp]:
-    """Clockwise, in the page's own space."""
-    return np.rint(np.arctan2(matrices[:, 1], matrices[:, 0]) * (-2 / np.pi)).astype(np.intp) & 3
-
-
-_UPRIGHT = np.array(
-    [[[1, 0], [0, -1]], [[0, -1], [-1, 0]], [[-1, 0], [0, 1]], [[0, 1], [1, 0]]], float
-)
-
-
-def _upright(points: NDArray[Any], turn: int) -> NDArray[np.float64]:
-    """Pairs of x and y, on axes that run along the text and down from line to line."""
-    return (points.reshape(-1, 2) @ _UPRIGHT[turn]).reshape(points.shape)
-
-
-def _bold(handle: Any, samples: list[int]) -> list[bool]:
-    bold = list(map(_is_bold, bulk.font_names(handle, samples[1::3])))
-    for line in [line for line, heavy in enumerate(bold) if heavy]:
-        bold[line] = any(
-            map(_is_bold, bulk.font_names(handle, samples[3 * line : 3 * line + 3 : 2]))
-        )
-    return bold
-
-
-@lru_cache(maxsize=1024)
-def _is_bold(font_name: bytes) -> bool:
-    return bool(_BOLD.search(font_name))
+def _field_line(field: Field, frame: Frame) -> Line:
+    (left, top), (right, bottom) = np.sort(frame.place(np.array(field.box)), axis=0).tolist()
+    return Line(field.value, left, top, right, bottom, _FIELD_POINTS)
 
 
 def _join_fragments(fragments: list[Line]) -> list[Line]:

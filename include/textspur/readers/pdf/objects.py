@@ -1,5 +1,6 @@
 """Everything that a page draws, listed once for all who look at it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,23 @@ class Objects(Struct):
     boxes: NDArray[np.float32]
     # The index of the form object that holds each, or -1.
     parents: NDArray[np.intp]
+    has_forms: bool = False
+
+    def matrix_of(self, form: int) -> NDArray[np.float64]:
+        """The PDF matrix from the content of the form at this index, or of -1, to the page."""
+        matrix = pdfium.PdfMatrix()
+        while form >= 0:
+            own = bulk.table("FPDFPageObj_GetMatrix", [self.handles[form]])[0].tolist()
+            matrix, form = matrix.multiply(pdfium.PdfMatrix(*own)), self.parents[form]
+        return np.array(matrix.get(), float)
+
+    def forms_around(self, indices: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.bool_]]]:
+        """Each form that holds some of these objects, at any depth, and which of them it holds."""
+        forms = self.parents[indices]
+        while (forms >= 0).any():
+            for form in np.unique(forms[forms >= 0]).tolist():
+                yield form, forms == form
+            forms = np.where(forms >= 0, self.parents[forms], -1)
 
 
 def list_objects(page: pdfium.PdfPage) -> Objects:
@@ -63,4 +81,5 @@ def _with_forms_opened(outer: Objects) -> Objects:
         handles += inner.handles
         done = at + 1
     arrays.append((outer.kinds[done:], outer.boxes[done:], outer.parents[done:]))
-    return Objects(handles + outer.handles[done:], *map(np.concatenate, zip(*arrays, strict=True)))
+    kinds, boxes, parents = map(np.concatenate, zip(*arrays, strict=True))
+    return Objects(handles + outer.handles[done:], kinds, boxes, parents, has_forms=True)

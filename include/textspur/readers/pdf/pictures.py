@@ -1,0 +1,40 @@
+"""Hashes of the pictures on a page."""
+
+import ctypes
+import hashlib
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.objects import Objects
+
+# Bullets, rules and drawn letters are the same in unrelated files.
+_LEAST_PIXELS = 64
+_LEAST_POINTS = 24
+_SCAN_SHARE = 0.6
+
+
+def hash_pictures(objects: Objects) -> list[str]:
+    """SHA-256 of the bytes as stored, so a JPEG has the hash of the file that it came from."""
+    hashes = []
+    for at in np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE).tolist():
+        handle = objects.handles[at]
+        left, bottom, right, top = objects.boxes[at].tolist()
+        if min(right - left, top - bottom) < _LEAST_POINTS:
+            continue
+        if bulk.table("FPDFImageObj_GetImagePixelSize", [handle]).min() < _LEAST_PIXELS:
+            continue
+        if size := api.FPDFImageObj_GetImageDataRaw(handle, None, 0):
+            buffer = np.empty(size, np.uint8)
+            api.FPDFImageObj_GetImageDataRaw(handle, ctypes.c_void_p(buffer.ctypes.data), size)
+            hashes.append(hashlib.sha256(buffer.data).hexdigest())
+    return hashes
+
+
+def is_mostly_picture(page: pdfium.PdfPage, objects: Objects) -> bool:
+    """A scanner may cut its picture into strips."""
+    boxes = objects.boxes[objects.kinds == api.FPDF_PAGEOBJ_IMAGE]
+    width, height = page.get_size()
+    return bool((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() > _SCAN_SHARE * width * height)

@@ -1,0 +1,76 @@
+"""The last word on what a reader sees: draw a part of the page with some text and without it."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+from numpy.typing import NDArray
+
+from textspur.readers.pdf.objects import Objects
+
+_PIXELS_A_POINT = 2.0
+_MOST_PIXELS = 8_000_000
+# A smaller difference in every channel, of 255, is lost on a screen and in print.
+_CONTRAST = 20
+
+
+class Comparison:
+    """The page around `boxes`: with no text, and with only the text objects at `indices`.
+
+    Other text is left out, or white letters laid over black ones would show.
+    """
+
+    def __init__(
+        self, page: pdfium.PdfPage, objects: Objects, indices: NDArray[np.intp], boxes: NDArray[Any]
+    ) -> None:
+        left, bottom, right, top = page.get_bbox()
+        width, height = right - left, top - bottom
+        scale = min(_PIXELS_A_POINT, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
+        self._size = math.ceil(width * scale), math.ceil(height * scale)
+        pixels = (boxes[:, [0, 3, 2, 1]] - (left, top, left, top)) * (scale, -scale, scale, -scale)
+        pixels = np.hstack([np.floor(pixels[:, :2]), np.ceil(pixels[:, 2:])])
+        pixels = np.nan_to_num(pixels).clip(0, self._size * 2).astype(int)
+        self._window = [*pixels[:, :2].min(axis=0).tolist(), *pixels[:, 2:].max(axis=0).tolist()]
+        self._areas = [
+            (slice(y0, y1), slice(x0, x1))
+            for x0, y0, x1, y1 in (pixels - self._window[:2] * 2).tolist()
+        ]
+        texts = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_TEXT)
+        try:
+            _show(objects, texts, False)
+            self._ground = self._render(page)
+            _show(objects, indices, True)
+            self._marked = self._render(page)
+        finally:
+            _show(objects, texts, True)
+
+    def shows(self, box: int) -> bool:
+        """Whether the text changes what is seen in this box."""
+        ground, marked = self._ground[self._areas[box]], self._marked[self._areas[box]]
+        return bool(np.abs(ground.astype(np.int16) - marked).max(initial=0) >= _CONTRAST)
+
+    def is_busy(self, box: int) -> bool:
+        """Whether the ground in this box has edges, as a picture of writing has and a rule has not."""
+        ground = self._ground[self._areas[box]].sum(axis=2, dtype=np.int16)
+        if min(ground.shape) < 2:
+            return False
+        return all((np.abs(np.diff(ground, axis=axis)) > 3 * _CONTRAST).any() for axis in (0, 1))
+
+    def _render(self, page: pdfium.PdfPage) -> NDArray[np.uint8]:
+        x0, y0, x1, y1 = self._window
+        width, height = max(x1 - x0, 1), max(y1 - y0, 1)
+        pixels = np.full((height, width, 4), 255, np.uint8)
+        bitmap = api.FPDFBitmap_CreateEx(
+            width, height, api.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * width
+        )
+        unturned = -api.FPDFPage_GetRotation(page.raw) % 4
+        api.FPDF_RenderPageBitmap(bitmap, page.raw, -x0, -y0, *self._size, unturned, api.FPDF_ANNOT)
+        api.FPDFBitmap_Destroy(bitmap)
+        return pixels[:, :, :3]
+
+
+def _show(objects: Objects, indices: NDArray[np.intp], shown: bool) -> None:
+    for at in indices.tolist():
+        api.FPDFPageObj_SetIsActive(objects.handles[at], shown)

@@ -1,0 +1,76 @@
+"""Size, weight and direction of each line, from three of its characters."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.characters import BLANK, Span
+
+_ASCENDER_EMS = 0.69
+_LEAST_POINTS = 2
+# Stem widths in font descriptors are mostly made up, so only the name tells.
+_BOLD = re.compile(
+    rb"bold|black|heavy|demi|-medi(?!um)|[-,]bd|^(?:\w{6}\+)?"
+    rb"(?:(?:cm|cs|pl|ec|sf)(?:ss)?(?:bx|b\d|sx|rb|bi|xc)|lin(?:libertine|biolinum)[ot]?[bz])",
+    re.IGNORECASE,
+)
+
+
+class Samples:
+    """Two of the three outvote a footnote mark or a bold word."""
+
+    def __init__(self, handle: Any, text: str, spans: list[Span]) -> None:
+        self._handle = handle
+        self._indices = indices = []
+        for start, end in spans:
+            fifth = (end - start) // 5
+            for index in (start + fifth, (start + end) // 2, end - 1 - fifth):
+                while text[index] in BLANK:
+                    index += 1
+                indices.append(index)
+        matrices = bulk.table("FPDFText_GetMatrix", indices, handle)
+        a, b, c, d = matrices.T[:4]
+        nominal = np.array(bulk.each("FPDFText_GetFontSize", indices, handle))
+        sizes = np.abs(nominal * (a * d - b * c)) / (np.hypot(a, b) + 1e-9)
+        if sizes.min() < _LEAST_POINTS:
+            self._measure_bitmap_fonts(len(text), sizes)
+        self.sizes = middle(sizes).round(2)
+        # Three points on the baseline of each line.
+        self.origins = matrices[:, 4:]
+        # Clockwise, in the page's own space.
+        self.quarter_turns = np.rint(np.arctan2(b[1::3], a[1::3]) * (-2 / np.pi)).astype(int) & 3
+
+    def bold(self) -> list[bool]:
+        bold = list(map(_is_bold, bulk.font_names(self._handle, self._indices[1::3])))
+        for line in [line for line, heavy in enumerate(bold) if heavy]:
+            outer = self._indices[3 * line : 3 * line + 3 : 2]
+            bold[line] = any(map(_is_bold, bulk.font_names(self._handle, outer)))
+        return bold
+
+    def _measure_bitmap_fonts(self, count: int, sizes: NDArray[np.float64]) -> None:
+        """A Type 3 font may state the size of a pixel. Its tall letters tell that of its type."""
+        objects = bulk.each("FPDFText_GetTextObject", range(count), self._handle)
+        fonts = np.frombuffer(b"".join(bulk.each("FPDFTextObj_GetFont", objects)), np.uintp)
+        boxes = bulk.table("FPDFText_GetCharBox", range(count), self._handle)
+        heights, sampled, small = (
+            boxes[:, 3] - boxes[:, 2],
+            fonts[self._indices],
+            sizes < _LEAST_POINTS,
+        )
+        for font in np.unique(sampled[small & (sampled > 0)]):
+            tall = np.quantile(heights[fonts == font], 0.85)
+            sizes[small & (sampled == font)] = max(tall / _ASCENDER_EMS, _LEAST_POINTS)
+        sizes.clip(_LEAST_POINTS, out=sizes)
+
+
+def middle(triples: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.sort(triples.reshape(-1, 3))[:, 1]
+
+
+@lru_cache(maxsize=1024)
+def _is_bold(font_name: bytes) -> bool:
+    return bool(_BOLD.search(font_name))
