@@ -46,8 +46,9 @@ def neighbourhoods(x: Integers, y: Integers, x_gap: int, y_gap: int) -> Integers
     unless they are next to each other in a sorted band.
     """
     lefts, rights = [], []
+    height = int(y.max(initial=0)) + y_gap + 1
     for shift in (0, x_gap // 2):
-        keys = (x + shift) // x_gap << 40 | y
+        keys = (x + shift) // x_gap * height + y
         order = keys.argsort()
         keys = keys[order]
         near = (keys[1:] - keys[:-1] <= y_gap).nonzero()[0]

@@ -47,9 +47,13 @@ class _Table(NamedTuple):
 def word_seeds(a: Words, b: Words) -> Seeds:
     """Seeds from equal phrases, and from pairs of nearby content words in either order."""
     pairs = _join(_table(a, _pairs), _table(b, _pairs), keep_frequent=False)
-    phrases = _join(_table(a, _phrases), _table(b, _phrases), keep_frequent=True)
-    in_a, in_b = (np.concatenate(side) for side in zip(pairs, phrases, strict=True))
+    in_a, in_b = (np.concatenate(side) for side in zip(pairs, shared_phrases(a, b), strict=True))
     return Seeds(in_a, in_b, weigh(a, b, in_a))
+
+
+def shared_phrases(a: Words, b: Words) -> tuple[Integers, Integers]:
+    """The corresponding words of all phrases that both texts have."""
+    return _join(_table(a, _phrases), _table(b, _phrases), keep_frequent=True)
 
 
 def weigh(a: Words, b: Words, places: Integers) -> Floats:

@@ -1,0 +1,154 @@
+"""Which archived documents are worth aligning with a new one.
+
+Every step depends on the archive as a whole, so it makes no difference how its documents are
+spread over segments, provided that each is in one of them only.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from textspur.reuse.arrays import Floats, Hashes, Integers, expand, neighbourhoods, runs
+from textspur.reuse.fingerprints import WORDS
+from textspur.reuse.segment import Segment
+
+# Lengths and places count content words.
+# A fingerprint with more holders is common, and is read only among many more of its kind: alone
+# it is a stock phrase, in a long stretch it is a text that a class copied.
+_COMMON, _STRETCH, _COMMON_IN_STRETCH = 16, 40, 12
+# With more holders it is boilerplate, and is never read.
+MOST_HOLDERS = 1000
+# The postings that one query reads: so many for each fingerprint, within these bounds.
+_BUDGET_EACH, _LEAST_BUDGET, _MOST_BUDGET = 40, 100_000, 2_000_000
+# Hits this close in both documents are one match, which must cover enough rare words.
+GAP, ENOUGH = 40, 7.5
+# Sources compete for each block of the query. For a short match, fewer of them are taken.
+_BLOCK, _SHORT, _SHORT_DEPTH = 32, 25, 3
+_EARLIEST = 3
+
+
+class Candidates(NamedTuple):
+    # The most promising first.
+    keys: list[int]
+    # False if the limit left out the best source of some stretch of the text.
+    is_complete: bool
+
+
+class _Hits(NamedTuple):
+    key: Integers
+    place: Integers
+    source_place: Integers
+    holders: Integers
+
+
+class _Matches(NamedTuple):
+    key: Integers
+    first_place: Integers
+    last_place: Integers
+    covered: Integers
+    score: Floats
+
+
+def candidates(
+    segments: Sequence[Segment],
+    fingerprints: Hashes,
+    limit: int,
+    *,
+    without: Collection[int] = (),
+    depth: int = 12,
+    earliest_first: Callable[[list[int]], Sequence[int]] | None = None,
+) -> Candidates:
+    """At most `limit` documents: the best for each stretch of the text, then the second best…
+
+    No stretch brings more than `depth`. Where more share it, the text may not tell the source
+    from its copies, so `earliest_first` is asked to order those keys whose order is known
+    (references, then submissions by date), and the earliest are taken too.
+    """
+    if not segments:
+        return Candidates([], is_complete=True)
+    hits = _hits(segments, fingerprints)
+    wanted = ~np.isin(hits.key, list(without))
+    if not wanted.any():
+        return Candidates([], is_complete=True)
+    matches = _matches(_Hits(*(column[wanted] for column in hits)))
+    keys, document = np.unique(matches.key, return_inverse=True)
+    total = np.bincount(document, matches.score).round(6)
+    first_block = matches.first_place // _BLOCK
+    match, nth = expand(matches.last_place // _BLOCK - first_block + 1)
+    block, document = first_block[match] + nth, document[match]
+    rank = _ranks(block, document, -total[document], -matches.score[match])
+    is_long = matches.covered[match] >= _SHORT
+    taken = rank < np.where(is_long, depth, min(depth, _SHORT_DEPTH))
+    turn = np.full(len(keys), np.inf)
+    np.minimum.at(turn, document[taken], rank[taken])
+    if earliest_first and (np.isinf(turn).any() or len(keys) > limit):
+        age = np.full(len(keys), np.inf)
+        known = np.array(earliest_first(keys.tolist()), np.int64)
+        age[keys.searchsorted(known)] = np.arange(len(known))
+        rank = _ranks(block, age[document])
+        taken = (rank < _EARLIEST) & np.isfinite(age[document])
+        np.minimum.at(turn, document[taken], rank[taken])
+    chosen = np.lexsort((-total, turn))[: min(limit, np.isfinite(turn).sum())]
+    return Candidates(keys[chosen].tolist(), is_complete=bool((turn == 0).sum() <= limit))
+
+
+def count_holders(segments: Sequence[Segment], fingerprints: Hashes) -> int:
+    """How many documents hold a passage: the median over its fingerprints."""
+    if not segments or not len(fingerprints):
+        return 0
+    holders = np.sort(np.sum([segment.find(fingerprints)[1] for segment in segments], axis=0))
+    return int(holders[(len(holders) - 1) // 2])
+
+
+def _hits(segments: Sequence[Segment], fingerprints: Hashes) -> _Hits:
+    distinct, places, asked_at = np.unique(fingerprints, return_index=True, return_inverse=True)
+    found = [segment.find(distinct) for segment in segments]
+    holders = np.sum([counts for _, counts in found], axis=0)
+    common = ((holders > _COMMON) & (holders <= MOST_HOLDERS))[asked_at].nonzero()[0]
+    around = common.searchsorted(places + _STRETCH // 2) - common.searchsorted(
+        places - _STRETCH // 2
+    )
+    worth_reading = holders <= np.where(around >= _COMMON_IN_STRETCH, MOST_HOLDERS, _COMMON)
+    read = _within_budget(distinct, holders, worth_reading.nonzero()[0])
+    parts = [
+        segment.read(first[read], counts[read])
+        for segment, (first, counts) in zip(segments, found, strict=True)
+    ]
+    asked, keys, source_places = map(np.concatenate, zip(*parts, strict=True))
+    return _Hits(keys, places[read][asked], source_places, holders[read][asked])
+
+
+def _within_budget(distinct: Hashes, holders: Integers, wanted: Integers) -> Integers:
+    """Thin out the commoner fingerprints by lot, so that no passage loses all of its own."""
+    budget = min(max(_BUDGET_EACH * len(distinct), _LEAST_BUDGET), _MOST_BUDGET)
+    if holders[wanted].sum() <= budget:
+        return wanted
+    wanted = wanted[(holders[wanted] * (distinct[wanted] + 1.0)).argsort(kind="stable")]
+    return wanted[holders[wanted].cumsum() <= budget]
+
+
+def _matches(hits: _Hits) -> _Matches:
+    """The groups of hits that are dense in both documents."""
+    document = np.unique(hits.key, return_inverse=True)[1]
+    apart = document * (hits.source_place.max() + GAP + 1) + hits.source_place
+    labels = neighbourhoods(hits.place, apart, GAP, GAP)
+    order = (labels << 32 | hits.place).argsort()
+    place = hits.place[order]
+    starts, counts = runs(labels[order])
+    new_words = np.minimum(np.diff(place, prepend=0), WORDS)
+    new_words[starts] = WORDS
+    # One holder may be the document itself.
+    rarity = 1 / (1 + np.log2(np.maximum(hits.holders[order] - 1, 1)) / 4)
+    score = np.add.reduceat(new_words * rarity, starts)
+    covered = np.add.reduceat(new_words, starts)
+    columns = hits.key[order[starts]], place[starts], place[starts + counts - 1], covered, score
+    return _Matches(*(column[score >= ENOUGH] for column in columns))
+
+
+def _ranks(groups: Integers, *merits: Integers | Floats) -> Integers:
+    """Each row's rank in its group, by the last merit first, lowest first."""
+    order = np.lexsort((*merits, groups))
+    ranks = np.empty(len(groups), np.int64)
+    ranks[order] = expand(runs(groups[order])[1])[1]
+    return ranks
