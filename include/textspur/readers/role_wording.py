@@ -6,7 +6,10 @@ import unicodedata
 
 from textspur.document import Role
 
-_NUMBER = r"(?:(?:appendix|anhang|priloha|annexe|anexo) )?(?:\d{1,2}|[ivx]{1,4}|[a-h])[.):\d]* "
+_NUMBER = (
+    r"(?:(?:chapter|kapitel|kapitola|appendix|anhang|priloha|annexe|anexo) )?"
+    r"(?:\d{1,2}|[ivx]{1,4}|[a-h])[.):\d]* "
+)
 
 _CONTENTS = r"""
     inhalt(s(verzeichnis|ubersicht))? | gliederung
@@ -30,9 +33,10 @@ _BIBLIOGRAPHY = r"""
   | (selected\ )?(biblio|webo|sito|neto)gra(ph|f)(y|ie|ia)
   | (list\ of\ )?(references|sources|literature)(\ (cited|used))?
   | reference(\ list)? | works\ cited
-  | ([sz][eo]znam\ )?((pouzit|citovan)\w+\ )?(literatur[ay]|zdroj(e|u|ov)|pramen[yu])
+  | ([sz][eo]znam\ )?((pouzit|citovan|odborn)\w+\ )?(literatur[ay]|zdroj(e|u|ov)|pramen[yu])
         (\ a\ (\w+\ )?(literatur[ay]|zdroj(e|u|ov)|pramen[yu]))?
   | (zoznam\ )?bibliografick\w+\ (odkaz(y|ov)|citace)
+  | \w+graph(y|ie)\ (and|et)\ (references|\w+graphie)
   | references\ bibliographiques | referencias(\ bibliograficas)? | fuentes(\ consultadas)?
   | (spis|wykaz)\ (literatury|zrodel) | pismiennictwo | zrodla
 """
@@ -72,10 +76,21 @@ OWN_WORK = re.compile(
 # What the rest of a declaration speaks of: sources, copies, examinations, law and consent.
 DECLARATION_TERM = re.compile(
     rf"{OATH.pattern}|{OWN_WORK.pattern}|\b(?:"
-    r"ich|mir|arbeit|quellen|wortlich|sinngemass|kenntlich|entnommen|prufung|fassung|einverstand"
-    r"|erklarung|veroffentlich|tauschung|i\b|my\b|thesis|sources|cited|quot|acknowledg|submitted"
-    r"|degree|copyright|licen[cs]|act\b|jsem|som\b|prac[eiuy]|zdroj|pramen|literatur|zakon|souhlas"
-    r"|suhlas|autorsk|opravn|dil[oa]\b|je\b|memoire|these|cite|trabajo|fuentes|citad|ustaw|praw)"
+    r"quellen|wortlich|wortlaut|sinngemass|kenntlich|gekennzeichnet|entnommen|entlehn|prufungs"
+    r"|fassung|einverstand|erklarung|veroffentlich|tauschung|vorgelegt|eingereicht|rechtlich"
+    r"|sources|cited|citation|quot|verbatim|submitted|examination|degree|copyright|licen[cs]|act\b"
+    r"|obligations|zdroj|pramen|literatur|zakon|souhlas|suhlas|autorsk|opravn|dil[oa]\b|cite"
+    r"|fraude|fuentes|citad|ustaw|praw|wersj|tytul)"
+)
+SIGNATURE = re.compile(r"unterschrift|signature|podpis|firma|\bdat(?:um|e)\b|\bdne\b|____|\.\.\.\.")
+
+# Verbs and conjunctions that sentences need and titles of works seldom have, as printed.
+PROSE_WORDS = frozenset(
+    """ist sind wird werden wurde wurden war dass nicht sich kann können hat haben auch dies diese
+    is are was were has have had that this these which can be been not it they we will would
+    je jsou sú byl byla bylo bol že který která které ktorý ktorá ktoré se sa lze však také tento
+    est sont été que qui ce cette il elle ne pas nous peut es son fue este esta puede ha han
+    jest są był że się który która które nie można przez""".split()
 )
 
 _STROKES = str.maketrans({"ł": "l", "ß": "ss", "’": "'"})

@@ -18,6 +18,8 @@ _LONGEST_DECLARATION = 4000
 _LONGEST_ENTRY = 600
 _WINDOW = 400
 
+_UNDECIDED = (Role.BODY, Role.HEADING, Role.QUOTATION)
+
 _PAGE_NUMBER = re.compile(r"[\s.…_](?:\d{1,4}|[ivxl]{1,6}|[IVXL]{1,6})\Z")
 _LEADER = re.compile(r"\. ?\. ?\. ?\.|……|\t")
 _SOURCE_DETAIL = re.compile(r"(?:1[5-9]|20)\d\d|https?:|www\.|ISBN|(?i:doi)\b")
@@ -35,12 +37,13 @@ def assign_roles(text: str, paragraphs: list[Paragraph]) -> None:
         paragraph = paragraphs[index]
         start, end, role = paragraph.start, paragraph.end, paragraph.role
         index += 1
-        if role is not Role.BODY and role is not Role.HEADING and role is not Role.QUOTATION:
+        if role not in _UNDECIDED:
+            if role is Role.CONTENTS:
+                index = max(index, _mark_part(text, paragraphs, index - 1, role))
             continue
         # Unstyled titles are short; trying only those keeps this pass cheap.
-        if (role is Role.HEADING or end - start < 40) and (
-            part := wording.part_named(text[start:end])
-        ):
+        is_short = 4 < end - start < 40 and (text[end - 1].isalpha() or text[end - 1] == ":")
+        if (is_short or role is Role.HEADING) and (part := wording.part_named(text[start:end])):
             after = _mark_part(text, paragraphs, index, part)
             if after > index:
                 paragraph.role, index = Role.HEADING, after
@@ -48,18 +51,21 @@ def assign_roles(text: str, paragraphs: list[Paragraph]) -> None:
             index = max(index, _mark_part(text, paragraphs, index - 1, Role.DECLARATION))
 
 
-def is_contents_entry(entry: str) -> bool:
+def _is_contents_entry(entry: str) -> bool:
     """A title and its page number, or several such with leaders."""
     if not _PAGE_NUMBER.search(entry[-8:]):
         return False
-    return len(entry) <= _WINDOW or max(map(len, _LEADER.split(entry))) <= _LONGEST_ENTRY
+    if _LEADER.search(entry):
+        return max(map(len, _LEADER.split(entry))) <= _LONGEST_ENTRY
+    return len(entry) <= _LONGEST_GAP and not _is_prose(entry)
 
 
 def _mark_part(text: str, paragraphs: list[Paragraph], first: int, part: Role) -> int:
     """Mark the part that starts at `first`; return the index after its last paragraph."""
     belongs = _BELONGS[part]
     gap: list[Paragraph] = []
-    gap_length, after, under_subheading = 0, first, False
+    gap_length, after = 0, first
+    under_heading = signed = False
     for index in range(first, len(paragraphs)):
         paragraph = paragraphs[index]
         if paragraph.role in (Role.FOOTNOTE, Role.TITLE_PAGE):
@@ -69,34 +75,44 @@ def _mark_part(text: str, paragraphs: list[Paragraph], first: int, part: Role) -
         if gap_length > _LONGEST_DETOUR or (part is Role.DECLARATION and too_far):
             break
         if paragraph.role is Role.HEADING and not (part is Role.CONTENTS and _LEADER.search(words)):
-            # Only a bibliography has subheadings, such as "Books" and "Laws".
-            if part is not Role.BIBLIOGRAPHY or _ends_bibliography(words):
+            if under_heading or part is Role.DECLARATION or _opens_other_part(words, part):
                 break
-            under_subheading = True
-        elif under_subheading and not (_REFERENCE_START.match(words) and belongs(words)):
+            under_heading = True
+            if part is Role.CONTENTS:
+                gap.append(paragraph)
+                gap_length += len(words)
+        elif under_heading and not _resumes(words, part):
             break
         elif paragraph.role is part or belongs(words):
             for member in (*gap, paragraph) if gap_length <= _LONGEST_GAP else (paragraph,):
                 member.role = part
-            gap, gap_length, after, under_subheading = [], 0, index + 1, False
-        elif wording.part_named(words):
+            gap, gap_length, after, under_heading = [], 0, index + 1, False
+            signed = signed or (part is Role.DECLARATION and index > first and _is_signature(words))
+        elif signed or wording.part_named(words):
             break
         else:
             gap.append(paragraph)
-            gap_length += len(words)
+            gap_length += _LONGEST_GAP + len(words) if _is_prose(words) else len(words)
     return after
 
 
-def _ends_bibliography(heading: str) -> bool:
-    return bool(wording.part_named(heading) or wording.APPENDIX.search(wording.plain(heading)))
+def _opens_other_part(heading: str, part: Role) -> bool:
+    is_appendix = part is Role.BIBLIOGRAPHY and wording.APPENDIX.search(wording.plain(heading))
+    return bool(is_appendix or wording.part_named(heading))
+
+
+def _resumes(entry: str, part: Role) -> bool:
+    """Whether the heading before was the part's own: "Books", or a wrapped line of the contents."""
+    sure_sign = _LEADER.search(entry) if part is Role.CONTENTS else _REFERENCE_START.match(entry)
+    return bool(sure_sign) and _BELONGS[part](entry)
 
 
 def _is_reference(entry: str) -> bool:
     """Names a source, and is thick with digits and punctuation throughout, as prose is not."""
-    starts_like_one = _REFERENCE_START.match(entry)
-    if not (starts_like_one or _SOURCE_DETAIL.search(entry)):
+    signs = bool(_REFERENCE_START.match(entry)) + bool(_SOURCE_DETAIL.search(entry))
+    if not signs or _is_prose(entry):
         return False
-    least = 0.04 if starts_like_one and len(entry) <= _WINDOW else 0.08
+    least = 0.04 if signs + (len(entry) <= _LONGEST_GAP) >= 2 else 0.08
     for start in range(0, len(entry), _WINDOW):
         window = entry[max(0, min(start, len(entry) - _WINDOW)) :][:_WINDOW].encode(errors="ignore")
         if len(window) - len(window.translate(None, _MARKS)) < least * len(window):
@@ -113,18 +129,26 @@ def _is_oath(paragraph: str) -> bool:
 
 def _is_declaration(paragraph: str) -> bool:
     """Keeps to the subject throughout, or is the line for place, date and signature."""
-    words = wording.plain(paragraph)
-    if len(words) < 80 and (_SOURCE_DETAIL.search(words) or _SIGNATURE.search(words)):
-        return True
-    between = wording.DECLARATION_TERM.split(words)
-    return len(between) > max(2, len(words) / 120) and max(map(len, between)) <= _WINDOW
+    between = wording.DECLARATION_TERM.split(wording.plain(paragraph))
+    on_subject = len(between) - 1 >= max(1, len(paragraph) / 150) and max(map(len, between)) < 300
+    return on_subject or _is_signature(paragraph)
 
 
-_SIGNATURE = re.compile(
-    r"unterschrift|signature|podpis|firma|\bdat(?:um|e)\b|\bdne\b|____|\. ?\. ?\."
-)
+def _is_signature(paragraph: str) -> bool:
+    return len(paragraph) < 120 and bool(
+        wording.SIGNATURE.search(paragraph.lower())
+        or (_SOURCE_DETAIL.search(paragraph) and not _is_prose(paragraph))
+    )
+
+
+def _is_prose(paragraph: str) -> bool:
+    words = paragraph.split()
+    count = sum(map(wording.PROSE_WORDS.__contains__, words))
+    return count >= max(2, len(words) / 16)
+
+
 _BELONGS: dict[Role, Callable[[str], bool]] = {
-    Role.CONTENTS: is_contents_entry,
+    Role.CONTENTS: _is_contents_entry,
     Role.BIBLIOGRAPHY: _is_reference,
     Role.DECLARATION: _is_declaration,
 }

@@ -1,16 +1,17 @@
 """Pages of lines to running text."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from textspur.document import Paragraph
-from textspur.readers.pdf.layout.blocks import HYPHENS, Block, cut
+from textspur.readers.pdf.layout.blocks import Block, cut
 from textspur.readers.pdf.layout.flow import paragraphs_of
-from textspur.readers.pdf.layout.hyphens import Hyphens
+from textspur.readers.pdf.layout.hyphens import JOINERS, Hyphens
 from textspur.readers.pdf.layout.kinds import mark_kinds
 from textspur.readers.pdf.layout.margins import without_margins
 from textspur.readers.pdf.layout.order import frames
 from textspur.readers.pdf.layout.style import body_style
-from textspur.readers.pdf.layout.title import FRONT_PAGES, mark_title_pages
+from textspur.readers.pdf.layout.title import mark_title_pages
 from textspur.readers.pdf.page import Page
 from textspur.readers.roles import assign_roles
 
@@ -28,17 +29,20 @@ class Layout(Struct):
 
 
 def lay_out(pages: list[Page]) -> Layout:
+    # Turned lines, such as a stamp in the margin, have no place in the flow of the text.
+    turned = [[line for line in page.lines if not line.upright] for page in pages]
+    pages = [
+        replace(page, lines=[line for line in page.lines if line.upright]) if aside else page
+        for page, aside in zip(pages, turned, strict=True)
+    ]
     style = body_style(pages)
     columns = []
-    front: list[list[Block]] = [[] for _ in range(FRONT_PAGES)]
     for index, lines in enumerate(without_margins(pages, style)):
         for frame in frames(lines):
-            column = cut(frame, index, style)
-            mark_kinds(column, style, pages[index].height)
-            columns.append(column)
-            if index < FRONT_PAGES:
-                front[index] += column
-    title = mark_title_pages(front, style)
+            columns.append(cut(frame, index, style))
+            mark_kinds(columns[-1], style, pages[index].height)
+        columns += [[Block([line], index, line.left, line.right)] for line in turned[index]]
+    title = mark_title_pages(columns, style)
     layout = _write(paragraphs_of(columns, style), len(pages))
     layout.title = title
     assign_roles(layout.text, layout.paragraphs)
@@ -60,7 +64,7 @@ def _write(paragraphs: list[list[Block]], page_count: int) -> Layout:
                 page_starts += [offset] * (block.page + 1 - len(page_starts))
             first, index = index, index + len(block.lines)
             for at in range(first, index - (block is last_block)):
-                if texts[at][-1] in HYPHENS:
+                if texts[at][-1] in JOINERS:
                     pieces[at] = hyphens.mended(texts[at], texts[at + 1], offset)
             if block is last_block:
                 pieces[index - 1] = texts[index - 1] + "\n\n"

@@ -5,14 +5,15 @@ import re
 from msgspec import Struct
 
 from textspur.document import Role
+from textspur.readers.pdf.layout.hyphens import HYPHENS
 from textspur.readers.pdf.layout.style import Style
 from textspur.readers.pdf.page import Line
 
-HYPHENS = "-\xad‐"
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”“’»«)\]]{0,2} ?\d{0,3}\Z")
 LIST_ITEM = re.compile(
     r"[•◦▪▫■□●○‣∙·∗*➢►✓\ue000-\uf8ff]|[-–—] |\[[^\] ]{1,20}\] |\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)] "
 )
+PAGE_NUMBER_ENDS = "0123456789ivxIVX"
 LEADER = re.compile(r"(?:\. ?){5}|…{3}")
 
 
@@ -67,7 +68,7 @@ def cut(lines: list[Line], page: int, style: Style) -> list[Block]:
                     line.text, last.left, last.top, line.right, last.bottom, size, last.bold
                 )
             continue
-        elif _starts_block(last, line, row_left, rows, left, right, pitch):
+        elif _starts_block(last, line, row_left, rows, left, right, pitch, style):
             blocks.append(Block(lines[start:index], page, left, right))
             start, rows = index, 1
             # Footnotes and references are often set closer than the body.
@@ -90,36 +91,48 @@ def _edges(lines: list[Line], style: Style) -> tuple[float, float]:
 
 
 def _starts_block(
-    last: Line, line: Line, row_left: float, rows: int, left: float, right: float, pitch: float
+    last: Line,
+    line: Line,
+    row_left: float,
+    rows: int,
+    left: float,
+    right: float,
+    pitch: float,
+    style: Style,
 ) -> bool:
     size = max(last.size, line.size, 1)
     step = (line.bottom - last.bottom) / size
-    if not 0 < step < pitch + 1:
-        return True
     text, lower = last.text, line.text[0].islower()
+    if not 0 < step < pitch + 1:
+        # A broken word goes on under a figure, or in a column too short to be noticed.
+        return not (text[-1] in HYPHENS and lower and line.size == last.size and len(text) > 20)
     if text[-1] in HYPHENS and lower:
         return False
+    if not lower and (step > pitch + 0.3 or abs(line.size - last.size) > 0.08 * size):
+        return True
     ended = ends_sentence(text)
     if LIST_ITEM.match(line.text) and (
         ended
-        or not line.text[0].isalnum()
-        and line.text[0] not in "-–—[("
+        or (not line.text[0].isalnum() and line.text[0] not in "-–—[(")
         or line.left < row_left - 2
         or leaves_room(last, line, right)
     ):
         return True
-    if _ends_entry(last, right):
+    if last.right > right - 2 * size and ends_entry(last, right):
         return True
     if lower and not ended:
         # Formulas push a line down, and code in it changes its size.
-        return last.right < (left + right) / 2 and step > pitch + 0.3
+        return last.right < right - (right - left) / 4 and (
+            step > pitch + 0.3 or leaves_room(last, line, line.right - 2 * size)
+        )
     if step > pitch + 0.3 or abs(line.size - last.size) > 0.08 * size:
         return True
-    if size > 0 and last.bold and line.bold and not ended:
+    if not ended and ((last.bold and line.bold) or size > 1.1 * style.size):
+        # A heading is wrapped at will, so only a section number starts the next one.
         return line.text[0].isdigit() and last.right < right - 4 * size
     indent = line.left - row_left
     hanging = rows == 1 and (row_left < left + size or LIST_ITEM.match(text))
-    if indent > 0.5 * size and ended and not (hanging and last.right > right - size):
+    if indent > 0.5 * size and ended and not (hanging and not leaves_room(last, line, right)):
         return True
     if indent < -0.5 * size and rows > 1:
         return True
@@ -129,10 +142,10 @@ def _starts_block(
     return leaves_room(last, line, max(line.right - size, right - (right - left) / 4))
 
 
-def _ends_entry(line: Line, right: float) -> bool:
+def ends_entry(line: Line, right: float) -> bool:
     """Whether the line ends in the page number of a table of contents."""
     text = line.text
-    if not (text[-1].isdigit() or text[-1] in "ivxIVX") or line.right < right - 2 * line.size:
+    if text[-1] not in PAGE_NUMBER_ENDS or line.right < right - 2 * line.size:
         return False
     return (
         len(text) < 5

@@ -1,15 +1,18 @@
 """Join blocks to paragraphs across columns and pages."""
 
+from collections.abc import Iterator
+
 from textspur.document import Role
 from textspur.readers.pdf.layout.blocks import (
-    HYPHENS,
     LIST_ITEM,
     Block,
     ends_sentence,
     leaves_room,
 )
+from textspur.readers.pdf.layout.hyphens import HYPHENS
 from textspur.readers.pdf.layout.style import Style
 
+_FLOAT_PAGES = 3
 _PROSE = (Role.BODY, Role.QUOTATION)
 
 
@@ -22,7 +25,7 @@ def paragraphs_of(columns: list[list[Block]], style: Style) -> list[list[Block]]
     done: list[list[Block]] = []
     running: list[Block] = []
     passed: list[Block] = []
-    for column in columns:
+    for column in (part for whole in columns for part in _parted_at_floats(whole)):
         resumed = _resumption(running[-1], column, style) if running else None
         if resumed is not None:
             running.append(column[resumed])
@@ -30,7 +33,11 @@ def paragraphs_of(columns: list[list[Block]], style: Style) -> list[list[Block]]
             column = column[resumed + 1 :]
         last = _last_prose(column, style)
         # A page of figures can stand in the middle of a paragraph.
-        if last is None and running and (resumed is not None or len(passed) < 500):
+        if (
+            last is None
+            and running
+            and (resumed is not None or column[0].page <= running[-1].page + _FLOAT_PAGES)
+        ):
             passed += column
             continue
         done += _arranged(running, passed)
@@ -38,6 +45,19 @@ def paragraphs_of(columns: list[list[Block]], style: Style) -> list[list[Block]]
         done += [[block] for block in column[:stop]]
         running, passed = column[stop : stop + 1], column[stop + 1 :]
     return done + _arranged(running, passed)
+
+
+def _parted_at_floats(column: list[Block]) -> Iterator[list[Block]]:
+    """A figure in mid-column interrupts a sentence just as a new column does."""
+    start = 0
+    if Role.CAPTION in [block.role for block in column]:
+        for index, block in enumerate(column[:-1], 1):
+            last = block.lines[-1]
+            is_cut_off = last.right > block.right - last.size and not ends_sentence(last.text)
+            if is_cut_off and block.role is Role.BODY and len(block.lines) > 1:
+                yield column[start:index]
+                start = index
+    yield column[start:]
 
 
 def _arranged(running: list[Block], passed: list[Block]) -> list[list[Block]]:
@@ -54,7 +74,8 @@ def _is_inset(block: Block, style: Style) -> bool:
     """A footnote, a caption, or what may be the lettering of a figure or table."""
     if block.role is not Role.BODY:
         return block.role is Role.FOOTNOTE or block.role is Role.CAPTION
-    return block.lines[0].size < 0.94 * style.size and block.lines[-1].size < 0.94 * style.size
+    first, small = block.lines[0], 0.94 * style.size
+    return not first.upright or (first.size < small and block.lines[-1].size < small)
 
 
 def _last_prose(column: list[Block], style: Style) -> int | None:
@@ -66,11 +87,8 @@ def _last_prose(column: list[Block], style: Style) -> int | None:
         if not (_is_inset(block, style) or (in_float and _is_lettering(block))):
             return index
     # A column that is small throughout, as a bibliography, runs on by itself.
-    return (
-        len(column) - 1
-        if len(column) > 2 and column[-1].role is Role.BODY and not in_float
-        else None
-    )
+    runs_on = len(column) > 2 and column[-1].role is Role.BODY and not in_float
+    return len(column) - 1 if runs_on else None
 
 
 def _is_lettering(block: Block) -> bool:
@@ -85,7 +103,7 @@ def _is_lettering(block: Block) -> bool:
 
 def _resumption(before: Block, column: list[Block], style: Style) -> int | None:
     """Which block of the column, if any, carries on the paragraph."""
-    if before.role not in _PROSE or column[0].page > before.page + 3:
+    if before.role not in _PROSE or column[0].page > before.page + _FLOAT_PAGES + 1:
         return None
     if _carries_on(before, column[0], directly=True):
         return 0
@@ -100,7 +118,11 @@ def _resumption(before: Block, column: list[Block], style: Style) -> int | None:
 
 def _carries_on(before: Block, block: Block, directly: bool) -> bool:
     last, first = before.lines[-1], block.lines[0]
-    if block.role not in _PROSE or abs(first.size - last.size) > 0.08 * last.size:
+    if (
+        not first.upright
+        or block.role not in _PROSE
+        or abs(first.size - last.size) > 0.08 * last.size
+    ):
         return False
     ended = ends_sentence(last.text)
     fills_line = len(block.lines) > 1 and first.right > block.right - 4 * first.size
@@ -118,4 +140,6 @@ def _carries_on(before: Block, block: Block, directly: bool) -> bool:
         return False
     # After a full stop, only the want of an indent tells, in a document that indents.
     opening = before.lines[0]
-    return not ended or opening.left > last.left + first.size / 2
+    return not ended or (
+        fills_line and not first.bold and opening.left > last.left + first.size / 2
+    )

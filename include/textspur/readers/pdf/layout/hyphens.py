@@ -3,6 +3,9 @@
 import re
 from functools import cached_property
 
+HYPHENS = "-\xad‐"
+# A line can break after these with no space.
+JOINERS = HYPHENS + "–—/"
 _HEAD = re.compile(r"[^\W\d_]*")
 # The end of a compound's first part and the start of its second, so that inflected forms agree.
 _SEAM = re.compile(r"-(?<=(...)-)([^\W\d_]{1,6})")
@@ -13,9 +16,12 @@ _CONJUNCTIONS = frozenset(
 )
 # The same, but also common last syllables: "pre- and post-war", but "thous-and".
 _MAYBE_CONJUNCTIONS = frozenset(("and", "or", "bis", "als", "noch", "wie", "a", "i", "y", "o", "u"))
-# These join words with a hyphen so freely that a word list has to help. Elsewhere, two words
-# in lower case make one closed compound, which no list need hold.
-_HYPHENATING_LANGUAGES = ("en", "fr")
+# French joins these with a hyphen, and ends no word in them.
+_ATTACHED = frozenset(("là", "même", "mêmes", "être", "dessus", "dessous", "delà", "vous", "ils"))
+# English words that are also endings.
+_SUFFIXES = frozenset(
+    ("able", "ally", "less", "ness", "ment", "ship", "ties", "ting", "ted", "ing")
+)
 # How far around a break to look for the whole word; a bound keeps long books linear.
 _REACH = 60_000
 
@@ -33,6 +39,8 @@ class Hyphens:
             return stem
         if not stem or stem[-1] in " -":
             return line + " "
+        if line[-1] not in HYPHENS:
+            return line if self._runs_on(line, following) else line + " "
         if following[0] == line[-1] and following[1:2].isalpha():
             return stem  # Czech, Slovak and Polish repeat a real hyphen on the next line.
         token = stem.rpartition(" ")[2]
@@ -44,9 +52,18 @@ class Hyphens:
             and not self._is_word(head + tail, position)
         ):
             return line + " "
-        if not (head and tail) or "://" in token or token.startswith("www."):
+        if not (head and tail) or _is_address(token):
             return line
         return line if self._is_compound(head, tail, position) else stem
+
+    def _runs_on(self, line: str, following: str) -> bool:
+        """After a dash or slash: "12–14", "input/output" and addresses have no space."""
+        if line[-1] == "—":
+            return self._language == "en"
+        word = following.partition(" ")[0]
+        if _is_address(line.rpartition(" ")[2]):
+            return word[0].isalnum() and not word.rstrip(".,:").isalpha()
+        return line[-2].isalnum() and word[0].isalnum()
 
     def _is_compound(self, head: str, tail: str, position: int) -> bool:
         if len(head) == 1:
@@ -55,16 +72,16 @@ class Hyphens:
             return min(len(head), len(tail)) < 5 and not self._is_word(head + tail, position)
         if tail[0].isupper() or head[-1].isupper() or (head[-3:].rjust(3), tail[:6]) in self._seams:
             return not self._stands_whole(head + tail, position)
-        if not self._breaks_words:
-            return not self._is_word(head + tail, position)
-        if self._language not in _HYPHENATING_LANGUAGES or len(head) < 3:
-            return False
-        return (
-            not self._is_listed(head + tail)
-            and self._is_listed(head)
-            and self._is_listed(tail)
-            and not self._stands_whole(head + tail, position)
-        )
+        whole = head + tail
+        if tail in _ATTACHED:
+            return self._language == "fr"
+        # English joins words with a hyphen so freely that a word list has to help. In German,
+        # two words make one closed compound, which no list need hold.
+        if self._language == "en" and tail not in _SUFFIXES:
+            plain_break = self._breaks_words and (len(head) < 3 or self._is_listed(whole))
+            if not plain_break and self._is_listed(head) and self._is_listed(tail):
+                return not self._stands_whole(whole, position)
+        return not (self._breaks_words or self._is_word(whole, position))
 
     def _stands_whole(self, word: str, position: int) -> bool:
         """Whether the document has the word unbroken nearby, capitalised or not."""
@@ -98,6 +115,10 @@ class Hyphens:
         text = self._text
         step = max(len(text) // 10, 400)
         return detect(" ".join(text[at : at + 400] for at in range(0, len(text), step)), guess=True)
+
+
+def _is_address(token: str) -> bool:
+    return "://" in token or "www." in token
 
 
 def _letters(text: str) -> str:

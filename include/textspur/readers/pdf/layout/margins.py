@@ -34,6 +34,10 @@ class _Band(Struct, gc=False):
     # Empty where the outermost line belongs to the text.
     lines: list[Line]
     alone: bool = False
+    # Several rows, or one with no gap towards the text: only repetition proves these.
+    doubtful: bool = False
+    text: str = ""
+    # The text without its page number.
     words: str = ""
     # The printed number less the page's index, which stays the same from page to page.
     shift: int | None = None
@@ -44,13 +48,14 @@ def without_margins(pages: list[Page], style: Style) -> list[list[Line]]:
     """Each page's lines, in the order of the file."""
     kept = [page.lines for page in pages]
     downwards = [sorted(lines, key=attrgetter("top")) for lines in kept]
+    shifts: Counter[int] = Counter()
     for at_top in (True, False):
         # A page number may stand apart from a head, so there can be two bands.
         open_pages = [index for index, lines in enumerate(downwards) if lines]
         for outermost in (True, False):
             bands = [_band(i, pages[i], downwards[i], at_top, style) for i in open_pages]
             open_pages = []
-            for band in _running(bands, style, at_top, outermost):
+            for band in _running(bands, shifts, style, at_top, outermost):
                 index, count = band.page, len(band.lines)
                 downwards[index] = downwards[index][count:] if at_top else downwards[index][:-count]
                 gone = set(map(id, band.lines))
@@ -65,7 +70,7 @@ def _band(index: int, page: Page, downwards: list[Line], at_top: bool, style: St
     first = inwards[0]
     top, bottom = first.top, first.bottom
     depth = (top + bottom) / 2 if at_top else page.height - (top + bottom) / 2
-    if depth > page.height * (0.2 if at_top else 0.27):
+    if depth > page.height * (0.3 if at_top else 0.4):
         return _Band(index, depth, [])
     # Loosely spaced text can have wider gaps between its lines than towards the head.
     gap = min(style.pitch - 0.45, 1.1) * style.size
@@ -73,20 +78,20 @@ def _band(index: int, page: Page, downwards: list[Line], at_top: bool, style: St
     for line in inwards:
         if line.top - bottom > gap or top - line.bottom > gap:
             break
-        if line.top < first.bottom and line.bottom > first.top:
-            first_row += 1
-        top, bottom = min(top, line.top), max(bottom, line.bottom)
         count += 1
+        if line.top < first.bottom and line.bottom > first.top:
+            first_row = count
+        elif first_row == 1 and _ONLY_NUMBER.fullmatch(first.text):
+            return _read(_Band(index, depth, [first]))
+        top, bottom = min(top, line.top), max(bottom, line.bottom)
         if bottom - top > 3.6 * style.size or count > _MOST_LINES:
-            count = int(first_row == 1 and bool(_ONLY_NUMBER.fullmatch(first.text)))
-            break
-    band = _Band(index, depth, inwards[:count], alone=count == len(downwards))
-    if count:
-        _read_number(band)
-    return band
+            if first_row > 3 or first.size > 0.95 * style.size or not at_top:
+                return _Band(index, depth, [])
+            return _read(_Band(index, depth, inwards[:first_row], doubtful=True))
+    return _read(_Band(index, depth, inwards[:count], count == len(downwards), count > first_row))
 
 
-def _read_number(band: _Band) -> None:
+def _read(band: _Band) -> _Band:
     """Part the band's page number from its words."""
     words, number = [], None
     for line in sorted(band.lines, key=attrgetter("left")):
@@ -103,40 +108,51 @@ def _read_number(band: _Band) -> None:
                 text = text.removesuffix(end) if end.isdecimal() else text.removeprefix(start)
                 band.number_apart = line.right - line.left > 0.7 * line.size * len(line.text)
         words.append(text.strip())
+    band.text = " ".join([line.text for line in band.lines])
     band.words = " ".join(words)
     band.shift = int(number) - band.page if number else None
+    return band
 
 
-def _running(bands: list[_Band], style: Style, at_top: bool, outermost: bool) -> Iterator[_Band]:
+def _running(
+    bands: list[_Band], shifts: Counter[int], style: Style, at_top: bool, outermost: bool
+) -> Iterator[_Band]:
+    """`shifts` gathers the page numbering, which may move between a page's head and foot."""
+    shifts.update([band.shift for band in bands if band.shift is not None])
     for level in _levels(bands):
         apart = [band for band in level if band.lines]
-        shifts: Counter[int | None] = Counter(
-            [band.shift for band in apart if band.shift is not None]
-        )
+        if not apart:
+            continue
         wordings = Counter([band.words for band in apart if not band.alone])
-        proven, unproven = [], []
+        texts = Counter([band.text for band in apart if not band.alone])
+        proven: list[_Band] = []
+        unproven: list[_Band] = []
         for band in apart:
-            counts_pages = band.shift is not None and shifts[band.shift] > 1
-            repeats = wordings[band.words]
-            modest = band.lines[0].size <= 1.15 * style.size
+            counts_pages = band.shift is not None and (shifts[band.shift] > 1 or band.shift == 1)
+            likely = outermost and not band.doubtful and band.lines[0].size <= 1.15 * style.size
             if not band.words:
-                is_head = counts_pages or (outermost and modest)
-            elif band.shift is not None and not band.number_apart and " " not in band.words:
-                is_head = False  # "Exercise 2", "Chapter 3"
-            elif not at_top and band.words[-1] == "." and not band.number_apart:
-                is_head = band.shift is None and repeats > 2  # not the footnote "7 See above."
+                is_head = (likely and (counts_pages or band.shift is None)) or (
+                    counts_pages and len(apart) > 2
+                )
+            elif band.shift is None or band.number_apart:
+                is_head = (likely and counts_pages and len(apart) > 1) or (
+                    wordings[band.words] >= (2 if likely else 3)
+                )
             else:
-                is_head = (outermost and modest and counts_pages and band.number_apart) or (
-                    repeats >= (2 if outermost and modest else 3)
+                # Neither the heading "Exercise 2" nor the footnote "7 See above." is a head.
+                is_head = texts[band.text] >= (2 if likely else 3) or (
+                    " " in band.words and band.words[-1] != "." and wordings[band.words] > 2
                 )
             (proven if is_head else unproven).append(band)
         if len(proven) >= len(level) * (0.4 if len(apart) >= 0.9 * len(level) else 0.7):
             yield from proven
             if outermost and len(proven) > 1:
                 worded = at_top or any(band.words for band in proven)
-                yield from (band for band in unproven if worded and _could_be_head(band, style))
+                yield from (band for band in unproven if _could_be_head(band, style, worded))
+        elif outermost and at_top and len(apart) == len(bands) and _alternate(apart, style):
+            yield from apart
         elif outermost:
-            yield from (band for band in proven if not band.words and shifts[band.shift] > 1)
+            yield from (band for band in proven if not band.words and band.shift is not None)
 
 
 def _levels(bands: list[_Band]) -> list[list[_Band]]:
@@ -150,11 +166,19 @@ def _levels(bands: list[_Band]) -> list[list[_Band]]:
     return levels
 
 
-def _could_be_head(band: _Band, style: Style) -> bool:
+def _alternate(bands: list[_Band], style: Style) -> bool:
+    """Two pages with a head each, one to the left and one to the right, repeat nothing."""
+    if len(bands) != 2 or not all(_could_be_head(band, style, worded=True) for band in bands):
+        return False
+    one, other = (band.lines[0] for band in bands)
+    return not (one.bold or other.bold) and (one.right < other.left or other.right < one.left)
+
+
+def _could_be_head(band: _Band, style: Style, worded: bool) -> bool:
     """For a head that stands only once, such as that of a short section."""
-    first = band.lines[0]
     return (
-        first.size <= 1.15 * style.size
+        (worded or not band.words)
+        and not band.doubtful
+        and band.lines[0].size <= 1.15 * style.size
         and not band.words.endswith((".", "-", ","))
-        and all(line.top < first.bottom and line.bottom > first.top for line in band.lines)
     )

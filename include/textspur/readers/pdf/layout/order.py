@@ -91,7 +91,7 @@ def _are_columns(band: list[Line], left: list[Line], right: list[Line], gutter: 
         return min(map(_TOP, right)) < max(map(_TOP, left))
     # A table's file has each row's cells one after the other, starting at the same height.
     rows = list(zip(turns[::2], turns[1::2], strict=False))
-    if any(len(a) > 1 and len(b) > 1 for a, b in rows) and all(
+    if any(a[-1].top > a[0].top + 1 < b[-1].top for a, b in rows) and all(
         abs(a[0].top - b[0].top) < a[0].size / 2 and a[0].left < b[0].left for a, b in rows
     ):
         return len(rows) == 1

@@ -1,14 +1,18 @@
 """Title pages, and the title that they print."""
 
 import re
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import chain, groupby, takewhile
+from operator import attrgetter
+from typing import NamedTuple
 
 from textspur.document import Role
-from textspur.readers.pdf.layout.blocks import Block, ends_sentence
+from textspur.readers.pdf.layout.blocks import Block
 from textspur.readers.pdf.layout.style import Style
+from textspur.readers.pdf.page import Line
 from textspur.readers.role_wording import OATH, part_named, plain
 
-FRONT_PAGES = 5
+_FRONT_PAGES = 5
 _MOST_CHARACTERS = 1300
 _LONGEST_BLOCK = 300
 
@@ -26,20 +30,37 @@ _LABEL = re.compile(
     rf"(?:\S+ ){{0,2}}(?:\w*(?:{_INSTITUTION})|institut|department|katedra|fachbereich).*"
     rf"|(?:\S+ ){{0,2}}{_KIND_OF_WORK}(?: \S+){{0,3}}"
 )
+_BY = re.compile(r"\b(?:von|by|par|por|autor|author):?$")
 
 
-def mark_title_pages(front: list[list[Block]], style: Style) -> str | None:
-    """`front` holds the blocks of the first pages. Returns the title."""
-    front = [blocks for blocks in front if blocks]
-    title = None
+class _Candidate(NamedTuple):
+    """A possible title. The greatest wins."""
+
+    several_words: bool
+    size: int
+    bold: bool
+    length: int
+    text: str
+
+
+def mark_title_pages(columns: list[list[Block]], style: Style) -> str | None:
+    """Mark the title pages among the first pages, and return the title."""
+    early = takewhile(lambda block: block.page < _FRONT_PAGES, chain.from_iterable(columns))
+    front = [list(blocks) for _, blocks in groupby(early, attrgetter("page"))]
+    candidates: list[_Candidate] = []
     for number, blocks in enumerate(front):
         if len(front) > 1 and _is_title_page(blocks, style, is_first=number == 0):
-            title = title or _title(blocks, style.size)
+            candidates += _candidates(blocks)
             for block in blocks:
                 if len(_text(block)) <= _LONGEST_BLOCK:
                     block.role = Role.TITLE_PAGE
-    # A paper has its title above the text, and no page for it.
-    return title or (_title(front[0][:6], 1.25 * style.size) if front else None)
+    if front and not candidates:
+        # A paper has its title above the text, and no page for it.
+        candidates = [c for c in _candidates(front[0][:6]) if c.size >= 1.25 * style.size]
+    if not candidates:
+        return None
+    title = re.sub(r"-\n(?=[a-zß-ž])", "", max(candidates).text)
+    return title.replace("-\n", "-").replace("\n", " ")
 
 
 def _text(block: Block) -> str:
@@ -52,35 +73,36 @@ def _is_title_page(blocks: list[Block], style: Style, is_first: bool) -> bool:
         return False
     texts = list(map(_text, blocks))
     words = plain(" ".join(texts))
-    prose = sum(len(text) for text in texts if len(text) > 60 and ends_sentence(text))
-    if prose > 0.4 * len(words) or OATH.search(words) or any(map(part_named, texts[:2])):
+    prose = sum(len(text) for text in texts if len(text) > 60 and text[-1] == ".")
+    if OATH.search(words) or any(map(part_named, texts[:2])):
         return False
     signs = sum(bool(sign.search(words)) for sign in _SIGNS)
     if not is_first:
         return signs == len(_SIGNS) and prose < 0.2 * len(words)
+    if prose > (0.6 if signs == len(_SIGNS) else 0.3) * len(words):
+        return False
     large = any(block.lines[0].size > 1.3 * style.size for block in blocks)
     return signs >= 2 or (large and not prose and (signs > 0 or len(words) < _LONGEST_BLOCK))
 
 
-def _title(blocks: list[Block], least_size: float) -> str | None:
-    """The largest passage that is neither the institution nor the kind of work."""
-    candidates = []
-    lines = [line for block in blocks for line in block.lines]
-    for (size, bold), group in groupby(lines, lambda line: (round(line.size), line.bold)):
-        passages: list[list[str]] = []
-        bottom = float("-inf")
-        for line in group:
-            if abs(line.top - bottom) > 1.6 * size:
-                passages.append([])
-            passages[-1].append(line.text)
-            bottom = line.bottom
-        for passage in passages:
-            text = "\n".join(passage)
-            words = plain(text)
-            if size >= round(least_size) and 5 < len(words) <= _LONGEST_BLOCK:
-                if not (_LABEL.fullmatch(words) or part_named(text)):
-                    candidates.append((" " in words, size, bold, len(text), text))
-    if not candidates:
-        return None
-    title = re.sub(r"-\n(?=[a-zß-ž])", "", max(candidates)[-1])
-    return title.replace("-\n", "-").replace("\n", " ")
+def _candidates(blocks: list[Block]) -> Iterator[_Candidate]:
+    """The passages in one type that name neither institution, kind of work, author nor date."""
+    passages: list[list[Line]] = []
+    for line in (line for block in blocks for line in block.lines if line.upright):
+        last = passages[-1][-1] if passages else None
+        same_type = last and (round(last.size), last.bold) == (round(line.size), line.bold)
+        if last and same_type and abs(line.top - last.bottom) <= 1.6 * line.size:
+            passages[-1].append(line)
+        else:
+            passages.append([line])
+    before = ""
+    for passage in passages:
+        text = "\n".join(line.text for line in passage)
+        words = plain(text)
+        is_wordy = (
+            sum(map(str.isalpha, text)) > 0.66 * len(text) and 5 < len(text) <= _LONGEST_BLOCK
+        )
+        if is_wordy and not (_LABEL.fullmatch(words) or part_named(text) or _BY.search(before)):
+            first = passage[0]
+            yield _Candidate(" " in words, round(first.size), first.bold, len(text), text)
+        before = words

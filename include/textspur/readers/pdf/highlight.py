@@ -1,0 +1,169 @@
+"""Spans of a PDF's text back to rectangles on its pages.
+
+Nothing is stored for this: the file is read again, which gives the same text.
+"""
+
+import math
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import cache
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from textspur.readers.pdf import bulk
+from textspur.readers.pdf.characters import LINE_END_HYPHEN, read_characters
+from textspur.readers.pdf.file import PdfFile
+from textspur.readers.pdf.frame import Frame
+from textspur.readers.pdf.layout import lay_out
+from textspur.readers.pdf.page import Line, Page
+from textspur.readers.pdf.reader import read_pages
+from textspur.settings import Limits
+
+_LETTER_WIDTH = 0.55
+_LONGEST_ALIGNED = 2000
+
+Box = tuple[float, float, float, float]
+# A character as the file has it, and its box with the page's text upright.
+Glyph = tuple[str, Box]
+
+
+class Rectangle(NamedTuple):
+    """In points from the top left of the page as it is displayed. Pages count from 1."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def rectangles(
+    data: bytes, spans: Sequence[tuple[int, int]], limits: Limits | None = None
+) -> list[list[Rectangle]]:
+    """For each span (start, end) of `Document.text`, one rectangle for each line it touches.
+
+    `limits` are those that the document was read with.
+    """
+    with PdfFile(data) as pdf:
+        pages = read_pages(pdf, limits or Limits())
+        layout = lay_out(pages)
+        lines = [(block.page, line) for block in layout.blocks for line in block.lines]
+        starts = list(accumulate(map(len, layout.pieces), initial=0))
+
+        @cache
+        def glyphs(page: int) -> list[Glyph]:
+            return _glyphs(pdf[page], pages[page].turn)
+
+        found = []
+        for start, end in spans:
+            if not 0 <= start <= end <= len(layout.text):
+                raise ValueError(f"The span {start} to {end} is outside the text.")
+            marks = []
+            for index in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
+                page, line = lines[index]
+                first, last = max(start - starts[index], 0), end - starts[index]
+                if end > starts[index + 1]:
+                    last = len(line.text)  # with the hyphen that the text has dropped
+                if not line.text[first:last].strip():
+                    continue
+                box = _part(line, first, last, glyphs(page)[line.start : line.end])
+                marks.append(Rectangle(page + 1, *_displayed(box, pages[page])))
+            found.append(marks)
+    return found
+
+
+def _glyphs(page: pdfium.PdfPage, turn: int) -> list[Glyph]:
+    text_page = page.get_textpage()
+    text = read_characters(text_page).replace(LINE_END_HYPHEN, "-")
+    frame = Frame(page, (turn - page.get_rotation()) // 90 % 4)
+    corners = frame.place(bulk.table("FPDFText_GetLooseCharBox", range(len(text)), text_page.raw))
+    page.close()
+    boxes: list[Any] = np.sort(corners.reshape(-1, 2, 2), axis=1).reshape(-1, 4).tolist()
+    return [(letter, tuple(box)) for letter, box in zip(text, boxes, strict=True)]
+
+
+def _part(line: Line, first: int, last: int, glyphs: list[Glyph]) -> Box:
+    """The box of line.text[first:last]."""
+    box = _union([box for box in _letter_boxes(line, glyphs)[first:last] if box])
+    return (box[0], line.top, box[2], line.bottom) if line.upright else box
+
+
+def _letter_boxes(line: Line, glyphs: list[Glyph]) -> list[Box | None]:
+    """A box for each character of the line but its spaces.
+
+    Repair has changed the text, so it is aligned with the file's characters. A letter with no
+    match, such as a drawn one, gets the room between its neighbours.
+    """
+    printed = [part for glyph in glyphs for part in _parts(*glyph)]
+    places = [place for place, letter in enumerate(line.text) if letter != " "]
+    wanted = [_bare(line.text[place])[:1] for place in places]
+    letters = [letter for letter, _ in printed]
+    steps: Sequence[tuple[str, int, int, int, int]] = [("", 0, len(wanted), 0, len(letters))]
+    # Aligning is quadratic, and a line of that length is not meant to be read.
+    if wanted != letters and len(wanted) + len(letters) < _LONGEST_ALIGNED:
+        steps = SequenceMatcher(None, wanted, letters, autojunk=False).get_opcodes()
+    boxes: list[Box | None] = [None] * len(line.text)
+    for _, start, end, low, high in steps:
+        if end - start == high - low:
+            shares = [box for _, box in printed[low:high]]
+        elif high > low or not printed:
+            covered = [box for _, box in printed[low:high]]
+            shares = _shares(_union(covered or [_box(line)]), end - start)
+        else:
+            left = printed[low - 1][1][2] if low else -math.inf
+            right = printed[high][1][0] if high < len(printed) else math.inf
+            shares = _shares(_gap(line, places[start:end], left, right), end - start)
+        for place, box in zip(places[start:end], shares, strict=True):
+            boxes[place] = box
+    return boxes
+
+
+def _gap(line: Line, places: list[int], left: float, right: float) -> Box:
+    """Where drawn letters stand between two characters: close to the rest of their word."""
+    width = min(max(right - left, 0), _LETTER_WIDTH * line.size * len(places))
+    opens = places[0] == 0 or line.text[places[0] - 1] == " "
+    closes = line.text[places[-1] + 1 : places[-1] + 2] in ("", " ")
+    if math.isinf(left) or (opens and not closes):
+        left = right - width
+    elif math.isinf(right) or (closes and not opens):
+        right = left + width
+    return min(left, right), line.top, max(left, right), line.bottom
+
+
+def _box(line: Line) -> Box:
+    return line.left, line.top, line.right, line.bottom
+
+
+def _union(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _parts(letter: str, box: Box) -> list[Glyph]:
+    """A ligature's letters, or none for a space or a loose accent."""
+    letters = "" if unicodedata.category(letter) == "Sk" else _bare(letter).strip(" \r\n")
+    return list(zip(letters, _shares(box, len(letters)), strict=True))
+
+
+def _bare(letter: str) -> str:
+    letters = unicodedata.normalize("NFKD", letter.replace("ı", "i"))
+    return "".join(part for part in letters if not unicodedata.combining(part))
+
+
+def _shares(box: Box, count: int) -> list[Box]:
+    left, top, right, bottom = box
+    step = (right - left) / max(count, 1)
+    return [(left + step * n, top, left + step * (n + 1), bottom) for n in range(count)]
+
+
+def _displayed(box: Box, page: Page) -> Box:
+    (left, top, right, bottom), width, height = box, page.width, page.height
+    for _ in range(page.turn // 90):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return left, top, right, bottom
