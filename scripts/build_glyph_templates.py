@@ -49,7 +49,10 @@ FONTS = [
     ("fonts-oldstandard", "OFL 1.1", "fonts/truetype/fonts-oldstandard/*"),
     ("fonts-stix", "OFL 1.1", "fonts/opentype/stix/STIXGeneral-*"),
 ]
-SMALL = string.ascii_lowercase + "àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿāăąćčďđēėęěğģīįķĺļľłńņňőœŕřśşšťūůűųźżžșț"
+SMALL = (
+    string.ascii_lowercase
+    + "àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿāăąćčďđēėęěğģīįķĺļľłńņňőœŕřśşšťūůűųźżžșț"
+)
 LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
 PAIRS = ["ft", "fj", "ti", "tt", "tti", "tf", "Th"]
 SIGNS = string.digits + string.punctuation + "‘’“”„«»–—¡¿§€£°•×´¨ˆ˜¯˘˙˚˝ˇ¸˛"
@@ -84,7 +87,9 @@ def samples(path: Path) -> Iterator[tuple[Picture, int, tuple[float, float]]]:
             em, pixels = size / scale * random.uniform(0.88, 1.12), random.uniform(0.5, 0.95)
             matrix = (1 / wide / pixels, -slant / pixels, slant * y, 0, 1 / pixels, 0)
             shape = int(image.width * wide * pixels), int(image.height * pixels)
-            warped = image.transform(shape, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
+            warped = image.transform(
+                shape, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR
+            )
             ink = np.asarray(warped)
             if random.random() < 0.25:  # bitmap fonts and masks have no grey
                 ink = (ink > random.uniform(70, 170)) * np.uint8(255)

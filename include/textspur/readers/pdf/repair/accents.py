@@ -14,6 +14,7 @@ _BELOW, _CARON = "\u0327\u0328", "\u030c"
 _ACCENT, _APOSTROPHE = re.compile(rb"\^"), re.compile(rb"'")
 # How far, in ems, an apostrophe is drawn into its letter when it stands for a caron.
 _TUCKED, _DEEPLY_TUCKED = 0.05, 0.2
+_CENTRED = 0.08
 
 
 class Accents:
@@ -41,14 +42,13 @@ class Accents:
 
     def _weigh_caron(self, draft: Draft, index: int) -> None:
         """ď, ľ and ť are set as a letter and an apostrophe, but kerning can look the same."""
-        if not draft.text[max(0, index - 4) : index].rstrip().endswith(("d", "l", "t", "L")):
+        before = draft.neighbour(index, -1)
+        if before is None or draft[before] not in ("d", "l", "t", "L"):
             return
-        sign, before = draft.stand_ins.likeliest(draft[index]), draft.neighbour(index, -1)
-        if before is None or sign not in ("’", "'") or draft[before] not in ("d", "l", "t", "L"):
-            return
+        sign = draft.stand_ins.likeliest(draft[index])
         letter, apostrophe = draft.place(before), draft.place(index)
         depth = (letter.end - apostrophe.start) / letter.em
-        if depth < _TUCKED or apostrophe.start < letter.start:
+        if sign not in ("’", "'") or depth < _TUCKED or apostrophe.start < letter.start:
             return
         key = (draft[before], sign, depth > _DEEPLY_TUCKED and draft[before] != "L")
         if key not in self._carons:
@@ -57,25 +57,36 @@ class Accents:
             self._carons[key] = Shape(readings)
         draft.edits[before] = draft.stand_ins.code(self._carons[key])
         draft.edits.update(dict.fromkeys(range(before + 1, index + 1), ""))
+        draft.rejoin(index, draft.neighbour(index, 1))
 
 
 def _base(draft: Draft, index: int, mark: str) -> int | None:
     accent = draft.place(index)
+
+    def fitting(indices: set[int]) -> list[tuple[float, int]]:
+        present = (at for at in indices if 0 <= at < len(draft.text))
+        carriers = (at for at in present if _carries(draft, at, accent, mark))
+        return [(_offset(draft.place(at), accent), at) for at in carriers]
+
     # Most accents come just before their letter, but PDFium may move one to the end of the line.
-    if index + 1 < len(draft.text) and _carries(draft, index + 1, accent, mark):
+    if (following := fitting({index + 1})) and following[0][0] < _CENTRED:
         return index + 1
+    nearby = {index - 1, index + 1}
     for height in (0.25, 0.1):
         spot = complex(accent.middle, accent.baseline + height * accent.em) * accent.turn
         reach = 0.3 * accent.em
         found = api.FPDFText_GetCharIndexAtPos(draft.handle, spot.real, spot.imag, reach, reach)
         if found >= 0 and found != index:
+            # Slanted letters have boxes that overlap, so the one found may be the neighbour.
+            nearby |= {found - 1, found, found + 1}
             break
-    # Slanted letters have boxes that overlap, so the one found may be the neighbour.
-    nearby = {index - 1, *((found - 1, found, found + 1) if found >= 0 else ())}
-    fitting = [
-        at for at in nearby if 0 <= at < len(draft.text) and _carries(draft, at, accent, mark)
-    ]
-    return min(fitting, key=lambda at: abs(draft.place(at).middle - accent.middle), default=None)
+    return min(fitting(nearby), default=(0, None))[1]
+
+
+def _offset(letter: Place, accent: Place) -> float:
+    """In ems. In italics the ink of an accent is off centre, but the room it takes is not."""
+    by_room = (accent.start + accent.end - letter.start - letter.end) / 2
+    return min(abs(accent.middle - letter.middle), abs(by_room)) / letter.em
 
 
 def _carries(draft: Draft, index: int, accent: Place, mark: str) -> bool:
@@ -86,7 +97,8 @@ def _carries(draft: Draft, index: int, accent: Place, mark: str) -> bool:
         return False
     base = draft.place(index)
     overlap = min(base.right, accent.right) - max(base.left, accent.left)
-    if overlap < 0.5 * min(base.right - base.left, accent.right - accent.left):
+    narrower = min(base.right - base.left, accent.right - accent.left)
+    if overlap < 0.5 * narrower and _offset(base, accent) > 2 * _CENTRED:
         return False
     if mark in _BELOW:
         near = abs(accent.top - base.baseline) < 0.25 * base.em

@@ -1,5 +1,7 @@
 """The letters that languages add to ASCII."""
 
+import string
+
 _LETTERS = {
     "ca": "àçèéíïòóúü",
     "cs": "áčďéěíňóřšťúůýž",
@@ -24,11 +26,16 @@ _LETTERS = {
     "sk": "áäčďéíĺľňóôŕšťúýž",
     "sl": "čšž",
     "sv": "åäöé",
-    "tr": "âçğıöşü\u0307",
+    "tr": "âçğıöşü",
 }
 
 
 def is_foreign(reading: str, language: str) -> bool:
     if reading.isascii() or not reading.isalpha() or language not in _LETTERS:
         return False
-    return reading.lower()[-1] not in _LETTERS[language]
+    return reading.lower()[0] not in letters(language)
+
+
+def letters(language: str) -> list[str]:
+    """Small letters and the common ligatures."""
+    return [*string.ascii_lowercase, *_LETTERS.get(language, ""), "ff", "fi", "fl", "ffi", "ffl"]

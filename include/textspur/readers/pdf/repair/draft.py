@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from ctypes import byref, c_double, c_float
+from ctypes import c_double, c_float
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,17 +80,23 @@ class Draft:
         handle = api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(self.handle, index))
         return self._fonts.get(handle) if handle else None
 
+    def is_made_up(self, index: int) -> bool:
+        return bool(api.FPDFText_IsGenerated(self.handle, index))
+
     def by_font(self, indices: Iterable[int]) -> dict[Font, list[int]]:
         """Leaves out the characters that PDFium has made up."""
-        indices = list(indices)
+        if not (indices := list(indices)):
+            return {}
         objects = bulk.each("FPDFText_GetTextObject", indices, self.handle)
         made_up = bulk.each("FPDFText_IsGenerated", indices, self.handle)
         handles = bulk.each("FPDFTextObj_GetFont", objects)
+        addresses = list(map(bytes, handles))
         groups = defaultdict(list)
-        for index, handle, skip in zip(indices, handles, made_up, strict=True):
-            if handle and not skip:
-                groups[self._fonts.get(handle)].append(index)
-        return groups
+        for index, address, skip in zip(indices, addresses, made_up, strict=True):
+            if not skip:
+                groups[address].append(index)
+        fonts = dict(zip(addresses, handles, strict=True))
+        return {self._fonts.get(fonts[at]): group for at, group in groups.items() if fonts[at]}
 
     @cached_property
     def members(self) -> dict[Font, list[int]]:
@@ -123,7 +129,7 @@ class Draft:
         self.edits.update(dict.fromkeys(between, ""))
         if gap > WORD_GAP and between:
             self.edits[between[0]] = " "
-        elif gap > WORD_GAP:
+        elif gap > WORD_GAP and not self[before].endswith(" "):
             self.edits[before] = self[before] + " "
 
     def _measure(self, index: int) -> Place:
@@ -143,13 +149,24 @@ class Draft:
         end = max((corner / turn).real for corner in corners)
         size, height = api.FPDFText_GetFontSize(self.handle, index), complex(matrix.c, matrix.d)
         em = size * (height / turn).imag
-        # PDFium's loose box ends with the pen, unless the ink hangs over.
-        if end < x1 + 0.01 and index not in self.unmapped and (font := self.font(index)):
-            width = c_float()
-            api.FPDFFont_GetGlyphWidth(font.handle, ord(self.text[index]), size, byref(width))
-            end = min(end, origin.real + width.value * abs(along)) if width.value > 0 else end
         true_em = self._true_em(index, abs(em)) if abs(em) < 2 else abs(em)
+        if index in self.unmapped and (font := self.font(index)):
+            stretch = abs(along) / (abs((height / turn).imag) or 1)
+            end = origin.real + font.advance(ord(self.text[index])) * true_em * stretch
+        # PDFium's loose box ends with the pen, unless the ink hangs over.
+        elif end < x1 + 0.01 and not self._is_in_ligature(index, x.value):
+            width = c_float()
+            handle = api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(self.handle, index))
+            api.FPDFFont_GetGlyphWidth(handle, ord(self.text[index]), size, width)
+            end = min(end, origin.real + width.value * abs(along)) if width.value > 0 else end
         return Place(x0, y0, x1, y1, origin.real, end, origin.imag, true_em, turn, em < 0)
+
+    def _is_in_ligature(self, index: int, x: float) -> bool:
+        """The letters of a ligature share one place."""
+        previous = c_double(math.nan)
+        if index and not self.text[index - 1].isspace():
+            api.FPDFText_GetCharOrigin(self.handle, index - 1, previous, c_double())
+        return previous.value == x
 
     def _true_em(self, index: int, stated: float) -> float:
         """A bitmap font may state the size of a pixel. Its tall letters tell that of its type."""

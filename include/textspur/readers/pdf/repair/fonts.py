@@ -4,9 +4,14 @@ import ctypes
 import re
 from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
+# Left, bottom, right and top in ems, from the pen on the baseline.
+Box = tuple[float, float, float, float]
+SAME_BOX = 0.0007
+_MOST_GLYPHS, _BLOCK = 4096, 128
 _SYMBOLS = re.compile(
     rb"math|symbol|dings|dingbat|awesome|icons|marvosym|wasy|stmary|bbold|dsrom|esint|mt-?extra"
     rb"|^(?:\w{6}\+)?(?:cm(?:ex|b?sy|mi)|ms[ab]m|eu[fsrex]{1,2}[mb]?\d|rsfs|lasy|l(?:ine|circle)w?\d"
@@ -28,6 +33,39 @@ class Font:
         self.is_symbols = bool(_SYMBOLS.search(name.value))
         # Ems to a unit of the stated size, which for a bitmap font may be that of a pixel.
         self.scale: float | None = None
+        self._advances: dict[int, float] = {}
+        self._boxes = np.zeros((0, 4))
+
+    def write(self, glyphs: list[int] | str, size: float = 1, mirrored: bool = False) -> Box:
+        """Put glyphs, by number or by what they claim to be, on the pen. Return their box."""
+        pen, scale = self.pen.raw, size / (self.scale or 1)
+        if isinstance(glyphs, str):
+            api.FPDFText_SetText(pen, (ctypes.c_ushort * 2)(ord(glyphs)))
+        else:
+            api.FPDFText_SetCharcodes(pen, (ctypes.c_uint32 * len(glyphs))(*glyphs), len(glyphs))
+        api.FPDFPageObj_SetMatrix(pen, api.FS_MATRIX(scale, 0, 0, -scale if mirrored else scale))
+        sides = [ctypes.c_float() for _ in range(4)]
+        api.FPDFPageObj_GetBounds(pen, *sides)
+        left, bottom, right, top = (side.value / size for side in sides)
+        return left, bottom, right, top
+
+    def advance(self, number: int) -> float:
+        """How far a glyph moves the pen, in ems. PDFium tells that only by Unicode."""
+        if number not in self._advances:
+            self._advances[number] = self.write([number, number])[2] - self.write([number])[2]
+        return self._advances[number]
+
+    def number_with_box(self, box: Box) -> int | None:
+        searched = 0
+        while searched < _MOST_GLYPHS:
+            if searched == len(self._boxes):
+                more = [self.write([number]) for number in range(searched, searched + _BLOCK)]
+                self._boxes = np.vstack([self._boxes, more])
+            same = abs(self._boxes[searched:] - box).max(axis=1) < SAME_BOX
+            if same.any():
+                return searched + int(same.argmax())
+            searched = len(self._boxes)
+        return None
 
 
 class Fonts:

@@ -19,18 +19,17 @@ from textspur.readers.pdf.repair.standins import Shape
 _NEVER_RIGHT = re.compile(rb"!"), re.compile(rb"r(?!n)")
 _SIGN_IN_WORD = re.compile(rb"#(?<=[cv]{2}#)[cv]{2}")
 _UNSPEAKABLE = re.compile(rb"cccccc+")
-_SAMPLE, _LEAST_TEXT = 240, 80
-_ENOUGH_DOUBT, _WITNESSES = 3, 8
-
-# A character and the size of its ink, which tells glyphs apart that claim the same character.
-Glyph = tuple[str, int, int]
+_SAMPLE, _LEAST_TEXT, _LANGUAGE_STEP = 240, 80, 8
+_ENOUGH_DOUBT, _FIRST_WITNESSES, _WITNESSES = 3, 3, 8
 
 
 class Mismapped:
     def __init__(self) -> None:
-        self._shapes: dict[tuple[Font, Glyph], Shape | None] = {}
+        # By font, claim and box: the box tells glyphs apart that claim the same character.
+        self._shapes: dict[tuple[object, ...], Shape | None] = {}
         self._doubt: Counter[Font] = Counter()
         self._lies: dict[Font, bool] = {}
+        self._pages = 0
 
     def mend(self, draft: Draft) -> None:
         self._try_fonts(draft)
@@ -49,38 +48,46 @@ class Mismapped:
 
     def _try_fonts(self, draft: Draft) -> None:
         """Check a font against its glyphs, once, when it has shown enough gibberish."""
-        doubtful = draft.find(_UNSPEAKABLE)
-        size = len(draft.text)
-        sample = draft.text[max(0, size - _SAMPLE) // 2 :][:_SAMPLE]
-        if size > _LEAST_TEXT and _looks_like_prose(sample) and detect(sample) == UNKNOWN:
-            doubtful += range(size // 2 - 2, size // 2 + 3)
+        self._pages += 1
+        doubtful, size = draft.find(_UNSPEAKABLE), len(draft.text)
+        # A cipher that keeps the vowels passes that test, but it is no language.
+        due = self._pages < _LANGUAGE_STEP or not self._pages % _LANGUAGE_STEP
+        if size > _LEAST_TEXT and (due or draft.kinds.count(b"v") < size / 8):
+            sample = draft.text[max(0, size - _SAMPLE) // 2 :][:_SAMPLE]
+            if _looks_like_prose(sample) and detect(sample) == UNKNOWN:
+                doubtful += range(size // 2 - 2, size // 2 + 3)
         doubtful = [index for index in doubtful if index not in draft.unmapped]
-        for font, indices in draft.by_font(doubtful).items() if doubtful else ():
+        for font, indices in draft.by_font(doubtful).items():
             if font in self._lies or font.is_symbols:
                 continue
             self._doubt[font] += len(indices)
             if self._doubt[font] >= _ENOUGH_DOUBT:
-                self._try_font(draft, font)
+                self._try_font(draft, font, indices[-1])
 
-    def _try_font(self, draft: Draft, font: Font) -> None:
-        members = [index for index in draft.members[font] if not draft.text[index].isspace()]
-        examples = {draft.text[index]: index for index in members}
-        counts = Counter(draft.text[index] for index in members)
+    def _try_font(self, draft: Draft, font: Font, near: int) -> None:
+        text = draft.text
+        around = range(max(0, near - _SAMPLE // 2), min(len(text), near + _SAMPLE // 2))
+        members = draft.by_font(around)[font]
+        examples = {text[index]: index for index in members}
+        counts = Counter(text[index] for index in members if not text[index].isspace())
         witnesses = [examples[code] for code, _ in counts.most_common(_WITNESSES)]
         if len(witnesses) < _WITNESSES:
             return
-        seen = self._look_at(draft, font, witnesses)
-        latin = {at: shape for at, shape in seen.items() if shape and shape.best.isalpha()}
-        false = [at for at, shape in latin.items() if _contradicts(shape, draft.text[at])]
-        # Half of the Cyrillic letters look Latin, but never nearly all that a text uses most.
-        foreign = b"x" in bytes(draft.kinds[at] for at in witnesses)
-        honest = foreign and detect("".join(map(draft.__getitem__, members))) != UNKNOWN
-        self._lies[font] = len(latin) >= 0.75 * _WITNESSES and len(false) >= 3 and not honest
+        for called in (_FIRST_WITNESSES, _WITNESSES):
+            seen = self._look_at(draft, font, witnesses[:called])
+            latin = {at: shape for at, shape in seen.items() if shape and shape.best.isalpha()}
+            false = sum(_contradicts(shape, text[at]) for at, shape in latin.items())
+            if not false:
+                break
+        self._lies[font] = len(latin) >= 0.75 * _WITNESSES and false >= 2
+        # Many Cyrillic and Greek letters look Latin, but then they spell a language as they are.
+        if self._lies[font] and b"x" in bytes(draft.kinds[at] for at in witnesses):
+            self._lies[font] = detect(text[around.start : around.stop]) == UNKNOWN
 
     def _look_at_all(self, draft: Draft, indices: list[int]) -> list[tuple[int, Shape]]:
         return [
             (index, shape)
-            for font, members in (draft.by_font(indices).items() if indices else ())
+            for font, members in draft.by_font(indices).items()
             if not font.is_symbols and not self._lies.get(font)
             for index, shape in self._look_at(draft, font, members).items()
             if shape
@@ -90,8 +97,9 @@ class Mismapped:
         text = draft.text
         indices = [at for at in indices if at not in draft.unmapped and text[at] != LINE_END_HYPHEN]
         boxes = bulk.table("FPDFText_GetCharBox", indices, draft.handle)
-        sizes = np.rint((boxes[:, [1, 3]] - boxes[:, [0, 2]]) * 20).tolist()
-        keys = [(font, (text[at], *size)) for at, size in zip(indices, sizes, strict=True)]
+        origins = bulk.table("FPDFText_GetCharOrigin", indices, draft.handle)
+        sides = np.rint((boxes - origins[:, [0, 0, 1, 1]]) * 100).tolist()
+        keys = [(font, text[at], *box) for at, box in zip(indices, sides, strict=True)]
         new = {key: at for key, at in zip(keys, indices, strict=True) if key not in self._shapes}
         guesses = recognise([render.character(draft, font, index) for index in new.values()])
         for (key, index), guess in zip(new.items(), guesses, strict=True):

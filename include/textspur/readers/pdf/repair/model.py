@@ -32,7 +32,8 @@ def recognise(pictures: list[Picture | None]) -> list[Guess | None]:
 
 def _guess(pictures: list[Picture]) -> list[Guess]:
     labels, layers = _load()
-    outputs = forward(describe(pictures), layers)[-1]
+    # Row by row: for one larger product BLAS starts threads, which cost far more than they save.
+    outputs = forward(describe(pictures)[:, None], layers)[-1][:, 0]
     scores = log_softmax(outputs[:, :-2])
     ranks = np.argsort(-scores, axis=1)[:, :_MOST_READINGS].tolist()
     bearings = (outputs[:, -2:] * BEARING_UNIT).tolist()

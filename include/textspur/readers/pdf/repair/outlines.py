@@ -92,7 +92,12 @@ def _touches(shapes: NDArray[Any], texts: NDArray[Any], reach: float) -> bool:
 
 
 def _in_line(
-    draft: Draft, objects: Objects, at: int, printed: NDArray[Any], xs: NDArray[Any], ys: NDArray[Any]
+    draft: Draft,
+    objects: Objects,
+    at: int,
+    printed: NDArray[Any],
+    xs: NDArray[Any],
+    ys: NDArray[Any],
 ) -> Outline | None:
     left, bottom, right, top = objects.boxes[at].tolist()
     height, middle = top - bottom, (left + right) / 2

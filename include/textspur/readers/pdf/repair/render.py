@@ -14,43 +14,35 @@ from textspur.readers.pdf import bulk
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.repair.draft import Draft
 from textspur.readers.pdf.repair.features import Picture, crop
-from textspur.readers.pdf.repair.fonts import Font
+from textspur.readers.pdf.repair.fonts import SAME_BOX, Font
 
 _EM = 56  # pixels
-_LARGEST, _LONGEST_LINE = 4, 200  # ems
+_LARGEST = 4  # ems
 
 
 def character(draft: Draft, font: Font, index: int) -> Picture | None:
-    """The glyph that the page shows for a character. None if it is blank or far too large."""
-    place, pen, code = draft.place(index), font.pen.raw, ord(draft.text[index])
-    width, height = (place.right - place.left) / place.em, (place.top - place.bottom) / place.em
-    if not (width > 0 and height > 0.01):
+    """The glyph that the page shows for a character. None if it is blank or cannot be found."""
+    place, claim = draft.place(index), draft.text[index]
+    if index in draft.unmapped or claim == "\0":
+        return glyph(font, [ord(claim)], place.mirrored)
+    left, right = ((x - place.start) / place.em for x in (place.left, place.right))
+    bottom, top = ((y - place.baseline) / place.em for y in (place.bottom, place.top))
+    if top - bottom < 0.01:
         return None
-    if is_raw := index in draft.unmapped or not code:
-        api.FPDFText_SetCharcodes(pen, ctypes.c_uint32(code), 1)
-    else:
-        api.FPDFText_SetText(pen, (ctypes.c_ushort * 2)(code))
-    scale = _EM / (font.scale or 1)
-    api.FPDFPageObj_SetMatrix(pen, api.FS_MATRIX(scale, 0, 0, scale * (1 - 2 * place.mirrored)))
-    left, bottom, right, top = bulk.table("FPDFPageObj_GetBounds", [pen])[0] / _EM
     # Where several glyphs claim one character, the way back may lead to another of them.
-    if not is_raw and max(abs(right - left - width), abs(top - bottom - height)) > 0.02:
-        return _cut_from_line(draft, font, index)
-    if not max(right - left, top - bottom) < _LARGEST:
-        return None
-    pixels = _pixels(api.FPDFTextObj_GetRenderedBitmap(font.pdf.raw, None, pen, 1))
-    return crop(pixels[..., 3], float(left), float(top), 1 / _EM)
+    sides = zip(font.write(claim, 1, place.mirrored), (left, bottom, right, top), strict=True)
+    if all(abs(found - printed) < SAME_BOX for found, printed in sides):
+        return glyph(font, claim, place.mirrored)
+    number = font.number_with_box((left, bottom, right, top))
+    return glyph(font, claim if number is None else [number], place.mirrored)
 
 
-def _cut_from_line(draft: Draft, font: Font, index: int) -> Picture | None:
-    place, line = draft.place(index), api.FPDFText_GetTextObject(draft.handle, index)
-    left, bottom, right, top = bulk.table("FPDFPageObj_GetBounds", [line])[0].tolist()
-    if place.turn != 1 or right - left > _LONGEST_LINE * place.em or top - bottom > 2 * place.em:
+def glyph(font: Font, which: list[int] | str, mirrored: bool) -> Picture | None:
+    left, bottom, right, top = font.write(which, _EM, mirrored)
+    if not (0 < right - left < _LARGEST and 0 < top - bottom < _LARGEST):
         return None
-    scale = _EM / place.em
-    pixels = _pixels(api.FPDFTextObj_GetRenderedBitmap(font.pdf.raw, draft.page.raw, line, scale))
-    x0, x1 = (max(0, round((x - left) * scale)) for x in (place.left, place.right))
-    return crop(pixels[:, x0:x1, 3], 0, (top - place.baseline) / place.em, 1 / _EM)
+    pixels = _pixels(api.FPDFTextObj_GetRenderedBitmap(font.pdf.raw, None, font.pen.raw, 1))
+    return crop(pixels[..., 3], left, top, 1 / _EM)
 
 
 @contextmanager
@@ -70,7 +62,7 @@ def drawing(
     """Paths and images alike, as the page paints them: with their masks, strokes and forms."""
     boxes = objects.boxes[parts]
     (left, bottom), (right, top) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    x0, y0, x1, y1 = bulk.table("FPDF_GetPageBoundingBox", [page.raw])[0].tolist()
+    x0, y1, x1, y0 = bulk.table("FPDF_GetPageBoundingBox", [page.raw])[0].tolist()
     scale = _EM / em
     x, y = int((left - x0) * scale) - 2, int((y1 - top) * scale) - 2
     width, height = int((right - left) * scale) + 5, int((top - bottom) * scale) + 5

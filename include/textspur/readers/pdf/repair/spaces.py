@@ -1,74 +1,89 @@
 """What PDFium gets wrong about the gaps in a font without Unicode.
 
-It takes glyph 32 for a space and glyph 45 for a hyphen, whatever they show, and it sees spaces in
-the kerning of bitmap fonts.
+It takes glyph 32 for a space and glyph 45 for a hyphen, whatever they show, and it measures the
+gaps between words by the width of a space that it does not know.
 """
 
 import re
 from collections.abc import Mapping
 
-import pypdfium2.raw as api
+import numpy as np
 
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.characters import LINE_END_HYPHEN
+from textspur.readers.pdf.repair import render
 from textspur.readers.pdf.repair.draft import WORD_GAP, Draft
 from textspur.readers.pdf.repair.fonts import Font
+from textspur.readers.pdf.repair.model import recognise
 from textspur.readers.pdf.repair.standins import Shape
 
 _STROKED = {"l": "ł", "L": "Ł"}
-_SPACE = re.compile(rb" ")
-# After a small letter whose ink stays within its width.
-_SPACE_IN_WORD = re.compile(r"(?<=[a-eg-z]) (?=\w)")
+# In ems. A gap has to be clearly wide for PDFium to be overruled.
+_CLEAR_GAP = 0.18
 
 
-def mend(draft: Draft, shapes: Mapping[Font, Mapping[str, Shape | None]]) -> None:
-    if any(font.scale for font in shapes):
-        _close_kerning(draft)
-    if inked := {font: shape for font in shapes if (shape := shapes[font].get(" "))}:
-        for index in draft.find(_SPACE):
-            if index not in draft.unmapped:
-                _restore_after_space(draft, index, inked)
-            elif draft[index] != " ":
-                _separate(draft, index)
-    for found in re.finditer(LINE_END_HYPHEN, draft.text):
-        font = draft.font(found.start())
-        if font in shapes and (shape := shapes[font].get("-")) and shape.best.isalpha():
-            draft.edits[found.start()] = draft.stand_ins.code(shape) + " "
+def mend(draft: Draft, font: Font, indices: list[int], shapes: dict[str, Shape | None]) -> None:
+    """`indices` are the font's unmapped characters, and `shapes` what is known of its glyphs."""
+    for index in _doubtful_gaps(draft, font, indices):
+        draft.rejoin(index, draft.neighbour(index, 1))
+    for index in indices if " " in shapes else ():
+        if draft.text[index] == " " and draft[index] != " ":
+            _separate(draft, index)
+    _restore_after_spaces(draft, font, shapes)
+    _restore_hyphens(draft, font, shapes)
 
 
-def _close_kerning(draft: Draft) -> None:
-    spaces = [found.start() for found in _SPACE_IN_WORD.finditer(draft.text)]
-    boxes = bulk.table("FPDFText_GetCharBox", [index - 1 for index in spaces], draft.handle)
-    starts = bulk.table("FPDFText_GetCharOrigin", [index + 1 for index in spaces], draft.handle)
-    narrow = abs(starts[:, 0] - boxes[:, 1]) < 0.3 * (boxes[:, 3] - boxes[:, 2])
-    for at in narrow.nonzero()[0].tolist():
-        if spaces[at] - 1 in draft.unmapped and spaces[at] not in draft.unmapped:
-            draft.rejoin(spaces[at] - 1, spaces[at] + 1)
+def _doubtful_gaps(draft: Draft, font: Font, indices: list[int]) -> list[int]:
+    """The glyphs after which a space is missing or too many."""
+    text, first = draft.text + "  ", draft.place(indices[0])
+    spaced = np.array([text[at + 1] == " " and at + 1 not in draft.unmapped for at in indices])
+    following = (np.array(indices) + 1 + spaced).tolist()
+    here, there = (
+        bulk.table("FPDFText_GetCharOrigin", each, draft.handle) for each in (indices, following)
+    )
+    advances = [font.advance(ord(text[at])) for at in indices]
+    gaps = np.hypot(*(there - here).T) / first.em - advances
+    doubtful = np.where(spaced, gaps < WORD_GAP, (gaps > _CLEAR_GAP) & (gaps < 3))
+    return [indices[at] for at in doubtful.nonzero()[0].tolist()]
 
 
 def _separate(draft: Draft, index: int) -> None:
-    """PDFium puts no space beside what it takes for one."""
+    """PDFium puts no space before what it takes for one."""
     before, after = draft.neighbour(index, -1), draft.neighbour(index, 1)
     # In TeX's oldest fonts, this glyph is the stroke of ł.
     if after and draft[after] in _STROKED and draft.place(after).left < draft.place(index).middle:
         draft.edits[index], draft.edits[after] = "", _STROKED[draft[after]]
         draft.rejoin(before, after)
-        return
-    if before == index - 1 and not draft[before].endswith(" "):
+    elif before == index - 1:
         draft.rejoin(before, index)
-    if after == index + 1:
-        draft.rejoin(index, after)
 
 
-def _restore_after_space(draft: Draft, index: int, inked: Mapping[Font, Shape]) -> None:
+def _restore_after_spaces(draft: Draft, font: Font, shapes: dict[str, Shape | None]) -> None:
     """Of two spaces PDFium drops the second. The first then starts too early for the next glyph."""
-    if index + 1 == len(draft.text) or (font := draft.font(index + 1)) not in inked:
+    if not (width := font.advance(ord(" "))) or not shapes.get(" ", True):
         return
-    space, following = draft.place(index), draft.place(index + 1)
-    run = api.FPDFText_GetTextObject(draft.handle, index + 1)
-    start = max(space.start, float(bulk.table("FPDFPageObj_GetBounds", [run])[0, 0]))
-    room = (following.start - start) / following.em
-    if room > 1.5 * WORD_GAP and api.FPDFText_IsGenerated(draft.handle, index):
-        shape = inked[font]
-        alone = room - shape.width > 1.5 * WORD_GAP
-        draft.edits[index] = " " + draft.stand_ins.code(shape) + " " * alone
+    spaces = [found.start() for found in re.finditer(" .", draft.text)]
+    following = [index + 1 for index in spaces]
+    runs = bulk.each("FPDFText_GetTextObject", following, draft.handle)
+    starts = np.maximum(
+        bulk.table("FPDFText_GetCharOrigin", spaces, draft.handle)[:, 0],
+        bulk.table("FPDFPageObj_GetBounds", runs)[:, 0],
+    )
+    rooms = bulk.table("FPDFText_GetCharOrigin", following, draft.handle)[:, 0] - starts
+    for at in (rooms > 1).nonzero()[0].tolist():
+        index, place = spaces[at], draft.place(following[at])
+        spare = rooms[at] / place.em - width
+        if spare < -WORD_GAP or index in draft.unmapped or draft.font(index + 1) is not font:
+            continue
+        if " " not in shapes:
+            [guess] = recognise([render.glyph(font, [ord(" ")], place.mirrored)])
+            shapes[" "] = Shape(guess.readings) if guess else None
+        if (shape := shapes[" "]) and place.turn == 1 and draft.is_made_up(index):
+            draft.edits[index] = " " + draft.stand_ins.code(shape) + " " * bool(spare > WORD_GAP)
+
+
+def _restore_hyphens(draft: Draft, font: Font, shapes: Mapping[str, Shape | None]) -> None:
+    if (shape := shapes.get("-")) and shape.best not in ("-", "–", "—"):
+        for found in re.finditer(LINE_END_HYPHEN, draft.text):
+            if draft.font(found.start()) is font:
+                draft.edits[found.start()] = draft.stand_ins.code(shape) + " "

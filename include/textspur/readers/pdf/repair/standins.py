@@ -20,8 +20,6 @@ class Shape:
     otherwise: str = UNKNOWN
     # Drawn shapes are mostly ornaments, so they have to prove that they are text.
     drawn: bool = False
-    # Of the ink, in ems.
-    width: float = 0
 
     @property
     def best(self) -> str:

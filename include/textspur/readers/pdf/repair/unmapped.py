@@ -1,5 +1,6 @@
 """Glyphs for which the file gives no Unicode. PDFium passes on their number in the font."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import compress
 
@@ -16,6 +17,7 @@ from textspur.readers.pdf.repair.standins import Shape
 # these pages, after a page with unmapped text, and where anything else turns out unmapped.
 _THOROUGH_PAGES, _SAMPLE_STEP = {1, 2, 8, 32}, 24
 _IS_RARE = bytes(kind not in b"cv " for kind in range(256))
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _WITNESSES = 4
 # What a fitting encoding is worth, as a log-probability.
 _ENCODING_WEIGHT = 8.0
@@ -35,15 +37,20 @@ class Unmapped:
         everything = range(len(draft.text))
         flags = bulk.each("FPDFText_HasUnicodeMapError", everything, draft.handle)
         draft.unmapped = set(compress(everything, flags)) if 1 in flags else set()
-        self._had_text = False
-        for font, indices in draft.by_font(sorted(draft.unmapped)).items():
-            if font.is_symbols:
-                draft.edits.update(dict.fromkeys(indices, " "))
-            else:
-                self._had_text = True
-                self._read(draft, font, indices)
-        if self._had_text:
-            spaces.mend(draft, self._shapes)
+        fonts = draft.by_font(sorted(draft.unmapped))
+        for font in [font for font in fonts if font.is_symbols]:
+            draft.edits.update(dict.fromkeys(fonts.pop(font), " "))
+        self._had_text = bool(fonts)
+        # PDFium forgets its doubts about a number that would be a Hebrew or Arabic letter.
+        forgotten = (found.start() for found in _RIGHT_TO_LEFT.finditer(draft.text))
+        for font, indices in draft.by_font(forgotten if fonts else ()).items():
+            if font in fonts:
+                fonts[font] += indices
+                draft.unmapped.update(indices)
+        for font, indices in fonts.items():
+            self._read(draft, font, indices)
+        for font, indices in fonts.items():
+            spaces.mend(draft, font, indices, self._shapes[font])
 
     def finish(self) -> None:
         for shapes in self._shapes.values():
@@ -83,7 +90,7 @@ class Unmapped:
         new = [code for code in examples if code not in shapes]
         pictures = [render.character(draft, font, examples[code]) for code in new]
         for code, guess in zip(new, recognise(pictures), strict=True):
-            shapes[code] = Shape(guess.readings, width=guess.width) if guess else None
+            shapes[code] = Shape(guess.readings) if guess else None
 
 
 def _shows_signs(draft: Draft) -> bool:

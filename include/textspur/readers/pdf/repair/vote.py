@@ -8,7 +8,7 @@ from itertools import pairwise
 from textspur.language.detect import detect
 from textspur.language.lexicon import has_lexicon, is_word
 from textspur.readers.pdf.repair.accents import DOTTED
-from textspur.readers.pdf.repair.alphabets import is_foreign
+from textspur.readers.pdf.repair.alphabets import is_foreign, letters
 from textspur.readers.pdf.repair.standins import STAND_IN, STAND_INS, UNKNOWN, Shape
 
 _LETTER = f"(?:[^\\W\\d_]|[\u0300-\u036f{STAND_INS}])"
@@ -17,6 +17,7 @@ _DOTLESS = re.compile("[ıȷ](?=[\u0300-\u030c])")
 _LONE_UNKNOWN = re.compile(rf"(?<![\w{UNKNOWN}])\w?{UNKNOWN}\w?(?![\w{UNKNOWN}])")
 # All on the scale of log-probabilities.
 _KNOWN_WORD, _ODD_CASE, _FOREIGN, _CONTENDER, _SURE = 3.0, 2.5, 3.0, 11.0, -0.4
+_LONG_SHOT = 14.0
 _MOST_VOTERS, _LONGEST_WORD = 12, 40
 
 
@@ -29,7 +30,9 @@ def settle(shapes: dict[str, Shape], lines: list[str], context: str) -> list[str
         # Twice, because a word with two doubtful shapes needs the other one right.
         for code in [*voters, *voters]:
             election.hold(code, shapes[code], voters[code])
-        drawn_text = any(shapes[code].drawn and election.is_proven(code, voters[code]) for code in voters)
+        drawn_text = any(
+            shapes[code].drawn and election.is_proven(code, voters[code]) for code in voters
+        )
         for code, shape in shapes.items():
             if shape.drawn and not (drawn_text and (code in voters or _is_sure(shape))):
                 choice[ord(code)] = " "
@@ -49,10 +52,24 @@ class _Election:
         }
         least = max(odds.values(), default=0) - _CONTENDER
         odds = {reading or UNKNOWN: value for reading, value in odds.items() if value > least}
-        for reading in odds if len(odds) > 1 else ():
-            self._choice[ord(code)] = reading
-            odds[reading] += sum(self._merit(_spell(word, self._choice)) for word in words)
-        self._choice[ord(code)] = max(odds, key=odds.__getitem__, default=UNKNOWN)
+        if len(odds) > 1:
+            odds = {
+                reading: looks + self._support(code, reading, words)
+                for reading, looks in odds.items()
+            }
+        best = max(odds, key=odds.__getitem__, default=UNKNOWN)
+        # A typeface may have a letter like none that the model has seen. Enough words outvote it.
+        is_letter = best.isalpha() or best == UNKNOWN
+        if is_letter and len(words) > 4 and self._support(code, best, words) < len(words):
+            odds = {best: shape.readings.get(best, 0) + self._support(code, best, words)}
+            for letter in letters(self._language):
+                odds.setdefault(letter, self._support(code, letter, words) - _LONG_SHOT)
+            best = max(odds, key=odds.__getitem__)
+        self._choice[ord(code)] = best
+
+    def _support(self, code: str, reading: str, words: list[str]) -> float:
+        self._choice[ord(code)] = reading
+        return sum(self._merit(_spell(word, self._choice)) for word in words)
 
     def is_proven(self, code: str, words: list[str]) -> bool:
         """Whether the shape completes words. With no word list, their number has to do."""
