@@ -1,5 +1,7 @@
 """Read a DOC, from Word 6 on."""
 
+import re
+
 from textspur.document import Document, Role
 from textspur.outcome import Reason, Refusal
 from textspur.readers.cleaning import clean_value
@@ -12,10 +14,14 @@ from textspur.readers.office.doc_text import BinaryText
 from textspur.readers.office.draft import TEXT, Draft, distinct_names
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.property_sets import start_draft
+from textspur.readers.office.styles import is_white
 
-# Word starts every table of revision authors with this name.
-NOBODY = "Unknown"
+# The shape that is flagged as the page's background, and the colour among its properties.
+_PAGE_COLOUR = re.compile(
+    rb"\x0a\xf0\x08\0{3}.{4}\0[\x0c\x0e]\0\0..\x0b\xf0.{4}(?:.{6}){0,20}?\x81\x01(...)", re.DOTALL
+)
 _ANCHOR_SIZE, _TEXT_BOX_SIZE = 26, 22
+_FIRST_SAVE_ID, _BEHIND_TEXT = 590, 0x4000
 _NOTES = (
     (Story.FOOTNOTES, Table.FOOTNOTES, Table.FOOTNOTE_MARKS),
     (Story.ENDNOTES, Table.ENDNOTES, Table.ENDNOTE_MARKS),
@@ -37,6 +43,8 @@ def read_doc(content: Content) -> Document:
     formatting = WordFormatting(file)
     with draft.part("formatting"):
         formatting.load()
+        colour = _PAGE_COLOUR.search(file.table(Table.DRAWINGS))
+        draft.page_coloured = colour is not None and not is_white(colour[1])
     text = BinaryText(file, formatting)
     with draft.part("notes"):
         for story, notes, marks in _NOTES:
@@ -74,6 +82,10 @@ def _place_text_boxes(file: WordFile, text: BinaryText) -> None:
         return
     positions, shapes = file.positions(Table.SHAPE_ANCHORS, _ANCHOR_SIZE)
     anchors = dict(zip(map(u32, shapes), positions, strict=False))
+    behind = (
+        at for at, shape in zip(positions, shapes, strict=False) if u16(shape, 20) & _BEHIND_TEXT
+    )
+    text.backdrops.update(behind)
     boxes = file.positions(Table.TEXT_BOXES, _TEXT_BOX_SIZE)[1][:-1]
     stretches = file.stretches(Story.TEXT_BOXES, Table.TEXT_BOXES, _TEXT_BOX_SIZE)
     for index, (box, stretch) in enumerate(zip(boxes, stretches, strict=False)):
@@ -84,7 +96,8 @@ def _place_text_boxes(file: WordFile, text: BinaryText) -> None:
 
 def _read_history(draft: Draft, file: WordFile) -> None:
     authors = file.strings(Table.REVISION_AUTHORS)
-    draft.revision_authors += [author for author in authors if author != NOBODY]
+    # Word starts this table with "Unknown".
+    draft.revision_authors += [author for author in authors if author != "Unknown"]
     if saves := file.strings(Table.SAVED_BY):
         draft.metadata.saved_by = distinct_names(saves[::2])
         draft.metadata.raw["saved_by"] = [
@@ -93,6 +106,8 @@ def _read_history(draft: Draft, file: WordFile) -> None:
         ]
     for path in file.strings(Table.ASSOCIATED_STRINGS)[1:2]:
         draft.note("template_path", path)
+    root = file.table(Table.SETTINGS)[_FIRST_SAVE_ID : _FIRST_SAVE_ID + 4]
+    draft.trace_save(int.from_bytes(root, "little"), root=True)
     if save_ids := file.table(Table.SAVE_IDS):
         for save_id in u32s(save_ids, 24, u32(save_ids)):
             draft.trace_save(save_id)

@@ -21,12 +21,14 @@ class BinaryText:
         self._file, self._formatting = file, formatting
         # By the position of its mark or anchor: where a note or text box lies, and its role.
         self.insets: dict[int, tuple[int, int, Role | None]] = {}
+        # The anchors of pictures and shapes that lie behind the text.
+        self.backdrops: set[int] = set()
         self._cuts: list[int] = []
 
     def prepare(self) -> None:
         """Call this when the formatting and the insets are known."""
         marks = (mark.start() for mark in _MARK.finditer(self._file.characters))
-        singles = {*marks, *self.insets}
+        singles = {*marks, *self.insets, *self.backdrops}
         self._cuts = sorted(
             {*self._formatting.characters.starts, *singles, *(at + 1 for at in singles)}
         )
@@ -44,6 +46,8 @@ class BinaryText:
                 paragraph = self._paragraph_at(at, end, shaded)
             look = look_of(paragraph | self._formatting.characters.at(at))
             first = file.characters[at]
+            if at in self.backdrops:
+                flow.start_backdrop()
             if first == _FIELD_START:
                 fields.append(True)
                 codes += 1

@@ -11,7 +11,7 @@ from textspur.readers.office.docx_text import WordText
 from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.markup import attribute, descendants, local
-from textspur.readers.office.ooxml import start_draft, trace_document_id
+from textspur.readers.office.ooxml import start_draft
 from textspur.readers.office.package import Package
 
 
@@ -23,7 +23,7 @@ def read_docx(content: Content) -> Document:
         linked = package.linked(package.main, kind)
         return linked or list(filter(package.has, [f"word/{kind}.xml"]))
 
-    styles = Element("styles")
+    styles: list[Element] = []
     with draft.part("styles"):
         for part in parts("styles"):
             styles.extend(package.stream(part))
@@ -57,7 +57,7 @@ def _read_settings(draft: Draft, package: Package, part: str) -> None:
         if name in ("rsid", "rsidRoot") and value:
             draft.trace_save(int(value, 16), root=name == "rsidRoot")
         elif name == "docId":
-            trace_document_id(draft, value)
+            draft.trace_document_id(value)
     for link in package.links(part).values():
         if link.kind == "attachedTemplate":
             draft.note("template_path", unquote(link.target))

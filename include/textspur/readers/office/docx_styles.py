@@ -21,9 +21,9 @@ _TELLING = frozenset(
 
 
 class WordStyles(Styles[str]):
-    def __init__(self, root: Element) -> None:
+    def __init__(self, styles: list[Element]) -> None:
         super().__init__(self._definition)
-        self._elements = {attribute(style, "styleId"): style for style in root}
+        self._elements = {attribute(style, "styleId"): style for style in styles}
 
     def formatting(self, properties: Element) -> Formatting:
         """What a `pPr` or `rPr` says, with the style that it names."""

@@ -28,8 +28,6 @@ _PROPERTIES = frozenset({"tblPr", "tblPrEx", "trPr", "tcPr", "sectPr"})
 _WITHOUT_TEXT = frozenset(
     {"rt", "sdtPr", "tblGrid", "pic", "spPr", "proofErr", "bookmarkStart", "bookmarkEnd"}
 )
-# A picture behind the text, as on a cover, is taken for the ground of about a page.
-_PARAGRAPHS_ON_BACKDROP = 40
 
 
 class WordText:
@@ -40,7 +38,6 @@ class WordText:
         self._part, self._flow = "", Flow(draft)
         # For each open field, whether its code is still running.
         self._fields: list[bool] = []
-        self._backdrop, self._page_coloured = 0, False
 
     def read(
         self, part: str, elements: Iterable[Element], flow: Flow, shaded: bool = False
@@ -79,7 +76,7 @@ class WordText:
         elif name == "altChunk":
             self._draft.lose("an inserted file that Word converts on opening")
         elif name == "background":
-            self._page_coloured = len(element) > 0 or is_shade(attribute(element, "color"))
+            self._draft.page_coloured = len(element) > 0 or is_shade(attribute(element, "color"))
         else:
             self._walk(element, self._within(name, element, around))
             if name == "tc":
@@ -89,7 +86,7 @@ class WordText:
         if name in _CHANGES:
             self._draft.revision_authors.append(attribute(element, "author"))
         elif name == "anchor" and is_on(element.get("behindDoc", "")):
-            self._backdrop = _PARAGRAPHS_ON_BACKDROP
+            self._flow.start_backdrop()
         if name in _REMOVALS or (name == "tr" and child(element, "trPr", "del") is not None):
             return around | {"deleted": True}
         if name == "tbl":
@@ -107,8 +104,6 @@ class WordText:
             for change in children(child(paragraph[0], "rPr")):
                 if local(change.tag) in _REMOVALS:
                     mark = Look.DELETED
-        if self._backdrop or self._page_coloured:
-            around, self._backdrop = around | {"shaded": True}, max(self._backdrop - 1, 0)
         self._walk(paragraph, around)
         self._flow.end_paragraph(around.get("role", Role.BODY), mark)
         # A field code that never ends must not swallow the document.

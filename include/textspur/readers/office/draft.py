@@ -32,6 +32,7 @@ class Draft:
     def __init__(self, format: str, limits: Limits) -> None:
         self.format, self.limits = format, limits
         self.metadata, self.asides = Metadata(), Asides()
+        self.page_coloured = False
         self.flags: Counter[str] = Counter()
         self.comment_authors: list[str | None] = []
         self.revision_authors: list[str | None] = []
@@ -84,6 +85,11 @@ class Draft:
     def trace(self, kind: str, value: str | None) -> None:
         if value := clean_value(value):
             self._traces.add(Trace(kind, value))
+
+    def trace_document_id(self, guid: str) -> None:
+        # An id of zeros is a placeholder.
+        if guid.strip("{0-}"):
+            self.trace("document_id", guid.strip("{}").upper())
 
     def trace_save(self, save_id: int, *, root: bool = False) -> None:
         """Spelt as in DOCX, so that a save id matches across formats."""

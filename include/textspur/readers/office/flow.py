@@ -6,6 +6,9 @@ from textspur.document import Role
 from textspur.readers.office.draft import HIDDEN_TEXT, Draft
 from textspur.readers.office.styles import Look
 
+# A picture behind the text, as on a cover, is taken for the ground of about a page.
+_PARAGRAPHS_ON_BACKDROP = 40
+
 
 class Flow:
     """The body, a note, a text box or a comment. `close` it at its end."""
@@ -23,10 +26,16 @@ class Flow:
         self._following: list[tuple[str, Role]] = []
         self._unseen: list[str] = []
         self._unseen_deleted = False
+        self._backdrop = 0
+
+    def start_backdrop(self) -> None:
+        self._backdrop = _PARAGRAPHS_ON_BACKDROP
 
     def write(self, text: str, look: Look = Look.SHOWN) -> None:
         if self._look is not Look.SHOWN:
             look = self._look
+        elif look is Look.WHITE and (self._backdrop > 0 or self._draft.page_coloured):
+            look = Look.SHOWN
         if look is Look.SHOWN:
             if self._unseen:
                 self._set_aside()
@@ -42,6 +51,7 @@ class Flow:
 
     def end_paragraph(self, role: Role = Role.BODY, mark: Look = Look.SHOWN) -> None:
         """A paragraph whose `mark` is deleted runs on into the next."""
+        self._backdrop -= 1
         if self._unseen:
             self._unseen.append("\n")
         if mark is Look.DELETED:

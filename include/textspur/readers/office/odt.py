@@ -50,6 +50,7 @@ def read_odt(content: Content) -> Document:
     if package.has("styles.xml"):
         with draft.part("styles"):
             text.read(_blocks(package, "styles.xml", styles), Margin(draft), shaded=True)
+    draft.page_coloured = styles.page_coloured
     with draft.part(TEXT):
         text.read(_blocks(package, "content.xml", styles), Flow(draft))
     return draft.finish()

@@ -52,6 +52,8 @@ def _own(style: Element) -> Formatting:
         filled = values.get("fill", "none") != "none" and is_shade(values.get("fill-color", "?"))
         if filled or is_shade(values.get("background-color", "")):
             formatting["shaded"] = True
+        if "run-through" in values:
+            formatting["behind_text"] = values["run-through"] == "background"
         if local(properties.tag) != "text-properties":
             continue
         if "display" in values:

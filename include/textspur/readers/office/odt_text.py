@@ -37,8 +37,7 @@ class OpenText:
         """Read one story into `flow`, and close that."""
         try:
             for element in elements:
-                ground: Formatting = {"shaded": shaded or self._styles.page_coloured}
-                self._element(element, flow, ground, inline=False)
+                self._element(element, flow, {"shaded": shaded}, inline=False)
         finally:
             flow.close()
 
@@ -60,11 +59,11 @@ class OpenText:
             flow.write(_CHARACTERS[name], self._look(around))
         elif name == "note-body":
             self.read(element, flow.inset(Role.FOOTNOTE, self._look(around)))
-        elif inline and _DRAWING in element.tag:
+        elif _DRAWING in element.tag:
+            if self._styles["graphic", attribute(element, "style-name")].get("behind_text"):
+                flow.start_backdrop()
             self.read(element, flow.inset(anchor=self._look(around)), shaded=True)
         elif not self._is_aside(name, element, flow):
-            if _DRAWING in element.tag:
-                around = around | {"shaded": True}
             self._content(element, flow, around, inline=inline and name != "note")
 
     def _content(self, element: Element, flow: Flow, around: Formatting, *, inline: bool) -> None:

@@ -56,10 +56,6 @@ def start_draft(format: str, content: Content) -> Draft:
     return draft
 
 
-def trace_document_id(draft: Draft, guid: str) -> None:
-    draft.trace("document_id", guid.strip("{}").upper())
-
-
 def _properties(package: Package, usual_name: str, *kinds: str) -> list[Element]:
     names = [*package.linked("", *kinds), f"docProps/{usual_name}.xml"]
     return [package.xml(name) for name in list(filter(package.has, names))[:1]]

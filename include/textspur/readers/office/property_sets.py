@@ -65,18 +65,21 @@ def start_draft(format: str, content: Content) -> Draft:
     with draft.part("properties"):
         for format_id, section in _sections(content, "\x05DocumentSummaryInformation"):
             if format_id == _USER_DEFINED:
-                draft.metadata.custom = json_values(_spelt(section.named(section.dictionary())))
+                _keep_custom(draft, json_values(_spelt(section.named(section.dictionary()))))
                 continue
             values = section.named(_DOCUMENT_SUMMARY)
             if isinstance(version := values.get("application_version"), int):
                 values["application_version"] = f"{version >> 16}.{version & 0xFFFF:04}"
             declare(draft.metadata, "document_summary", _spelt(values), _DOCUMENT_FIELDS)
-    # Office 97 gives each file an id under this name.
-    if isinstance(guid := draft.metadata.custom.get("_PID_GUID"), str):
-        draft.trace("document_id", guid.strip("{}").upper())
     for name in content.compound.attachments():
         draft.note("attachments", name)
     return draft
+
+
+def _keep_custom(draft: Draft, values: dict[str, Any]) -> None:
+    """Office keeps values of its own among the user's, such as the id that Office 97 gives."""
+    draft.metadata.custom = {key: one for key, one in values.items() if not key.startswith("_PID_")}
+    draft.trace_document_id(str(values.get("_PID_GUID") or ""))
 
 
 class _Section:

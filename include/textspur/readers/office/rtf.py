@@ -38,7 +38,7 @@ _CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 _KNOWN = frozenset().union(
     _CHARACTERS, _PARAGRAPH_ENDS, _STORIES, _SKIPPED - {"*"}, _ENTERED, _CHARACTER_WORDS,
     _PARAGRAPH_WORDS, _CODE_PAGES, rtf_tables.GROUPS, rtf_tables.WORDS,
-    {"u", "uc", "upr", "ud", "ansicpg", "deff", "background"},
+    {"u", "uc", "upr", "ud", "ansicpg", "deff", "shpfblwtxt"},
 )  # fmt: skip
 _DEEPEST = 1000
 
@@ -79,7 +79,7 @@ class _Parser:
         self._group = _Group(body, {}, {})
         self._outer: list[_Group] = []
         self._codec, self._default_font = code_pages.DEFAULT, 0
-        self._to_drop, self._page_coloured = 0, False
+        self._to_drop = 0
 
     def run(self) -> None:
         for kind, token in self._tokens:
@@ -118,6 +118,7 @@ class _Parser:
     def _words(self, run: bytes) -> None:
         group = self._group
         for name, number in self._tokens.words(run):
+            is_substitute, self._to_drop = self._to_drop > 0, 0
             if name in _SKIPPED:
                 self._tokens.skip_group()
                 return
@@ -135,7 +136,7 @@ class _Parser:
                 self._write(chr((number or 0) % 0x10000))
                 self._to_drop = group.substitutes
             elif name in _CHARACTERS:
-                self._write(_CHARACTERS[name])
+                self._write("" if is_substitute else _CHARACTERS[name])
             elif name in _PARAGRAPH_ENDS:
                 self._end_paragraph(name)
             elif name in _STORIES:
@@ -152,8 +153,8 @@ class _Parser:
             self._codec = code_pages.codec(_CODE_PAGES.get(name, number))
         elif name == "deff":
             self._default_font = number
-        elif name == "background":
-            self._page_coloured = True
+        elif name == "shpfblwtxt" and number:
+            self._group.flow.start_backdrop()
         elif name == "rsidroot":
             self._draft.trace_save(number, root=True)
 
@@ -225,8 +226,6 @@ class _Parser:
     def _look(self) -> Look:
         group = self._group
         look = look_of(group.character)
-        if look is Look.WHITE and (
-            group.shaded or self._page_coloured or "shaded" in group.paragraph
-        ):
+        if look is Look.WHITE and (group.shaded or "shaded" in group.paragraph):
             return Look.SHOWN
         return look

@@ -1,5 +1,6 @@
 """What an RTF file says outside its text: fonts, colours, styles, people and properties."""
 
+import re
 from binascii import a2b_hex
 
 from textspur.document import Role
@@ -30,13 +31,15 @@ _TEXTS = frozenset(
 _DATES = frozenset({"creatim", "revtim", "printim"})
 _DATE_PARTS = ("yr", "mo", "dy", "hr", "min", "sec")
 _COUNTS = frozenset({"edmins", "version", "vern", "nofpages", "nofwords"})
+_CHARSETS = code_pages.CHARSETS | {0: 1252}
+_FILL, _WHITE = re.compile(r"\s*fillColor\s*([0-9]{1,9})\s*"), 0xFFFFFF
 _CHANNELS = ("red", "green", "blue")
 # The groups whose content comes here, and the control words that count within them.
 GROUPS = (
     _TEXTS
     | _DATES
     | {"info", "fonttbl", "colortbl", "stylesheet", "revtbl", "rsidtbl", "atnauthor", "pict"}
-    | {"userprops", "propname", "staticval", "sp", "picprop"}
+    | {"userprops", "propname", "staticval", "sp", "picprop", "objclass", "background"}
 )
 WORDS = _COUNTS | {*_DATE_PARTS, *_CHANNELS, "f", "fcharset", "cpg", "s", "rsid", "rsidroot"}
 
@@ -51,7 +54,7 @@ class Tables:
         self._info: dict[str, str | int] = {}
         self._custom: dict[str, str] = {}
         self._numbers: dict[str, int] = {}
-        self._name = ""
+        self._name, self._fill = "", _WHITE
 
     def word(self, group: str, name: str, number: int) -> None:
         if name in _COUNTS:
@@ -59,7 +62,7 @@ class Tables:
         elif name in ("rsid", "rsidroot"):
             self._draft.trace_save(number, root=name == "rsidroot")
         elif group == "fonttbl" and name in ("fcharset", "cpg"):
-            code_page = number if name == "cpg" else code_pages.CHARSETS.get(number)
+            code_page = number if name == "cpg" else _CHARSETS.get(number)
             if code_page:
                 self.font_codecs[self._numbers.get("f", 0)] = code_pages.codec(code_page)
         else:
@@ -87,6 +90,13 @@ class Tables:
         elif group == "revtbl":
             # Word starts this table with "Unknown".
             draft.revision_authors += [one for one in text.split(";") if one.strip() != "Unknown"]
+        elif group == "background":
+            # The page's colour is the fill of the one shape within.
+            draft.page_coloured = not is_white(self._fill.to_bytes(4)[1:])
+        elif group == "sp" and (fill := _FILL.fullmatch(text)):
+            self._fill = int(fill[1])
+        elif group == "objclass":
+            draft.note("attachments", text)
         elif group == "atnauthor":
             draft.comment_authors.append(text)
         elif group == "staticval" and self._custom:

@@ -42,6 +42,8 @@ class Formatting(TypedDict, total=False):
     white: bool
     # The ground is coloured, or may be, so that white text can be read.
     shaded: bool
+    # Of a picture or shape.
+    behind_text: bool
 
 
 def look_of(formatting: Formatting) -> Look:

@@ -11,7 +11,7 @@ from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.drawing import Drawing
 from textspur.readers.office.flow import Flow
 from textspur.readers.office.markup import attribute, child, descendants, is_on, local, text_of
-from textspur.readers.office.ooxml import start_draft, trace_document_id
+from textspur.readers.office.ooxml import start_draft
 from textspur.readers.office.package import Package
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -25,9 +25,7 @@ def read_xlsx(content: Content) -> Document:
     with draft.part(TEXT):
         workbook = package.xml(package.main)
     for pointer in descendants(workbook, "revisionPtr"):
-        # Workbooks that were never shared all have zeros here.
-        if (document_id := pointer.get("documentId", "").rpartition("_")[2]).strip("{0-}"):
-            trace_document_id(draft, document_id)
+        draft.trace_document_id(pointer.get("documentId", "").rpartition("_")[2])
     for folder in descendants(workbook, "absPath"):
         draft.note("saved_in", folder.get("url"))
     _read_people(draft, package)
