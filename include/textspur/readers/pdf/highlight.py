@@ -24,6 +24,7 @@ from textspur.readers.pdf.page import Line, Page
 from textspur.readers.pdf.reader import read_pages
 from textspur.settings import Limits
 
+_LOOSE_ACCENTS = "`´¨ˆˇ˘˙˚˛˜˝¯¸"
 _LETTER_WIDTH = 0.55
 _LONGEST_ALIGNED = 2000
 
@@ -101,7 +102,9 @@ def _letter_boxes(line: Line, glyphs: list[Glyph]) -> list[Box | None]:
     """
     printed = [part for glyph in glyphs for part in _parts(*glyph)]
     places = [place for place, letter in enumerate(line.text) if letter != " "]
-    wanted = [_bare(line.text[place])[:1] for place in places]
+    wanted = [line.text[place] for place in places]
+    if any(letter in _LOOSE_ACCENTS for letter, _ in glyphs):
+        wanted = [unicodedata.normalize("NFD", letter)[0] for letter in wanted]
     letters = [letter for letter, _ in printed]
     steps: Sequence[tuple[str, int, int, int, int]] = [("", 0, len(wanted), 0, len(letters))]
     # Aligning is quadratic, and a line of that length is not meant to be read.
@@ -146,13 +149,10 @@ def _union(boxes: list[Box]) -> Box:
 
 def _parts(letter: str, box: Box) -> list[Glyph]:
     """A ligature's letters, or none for a space or a loose accent."""
-    letters = "" if unicodedata.category(letter) == "Sk" else _bare(letter).strip(" \r\n")
+    if letter in " \r\n" or letter in _LOOSE_ACCENTS or unicodedata.combining(letter):
+        return []
+    letters = unicodedata.normalize("NFKC", letter) if "ﬀ" <= letter <= "ﬆ" else letter
     return list(zip(letters, _shares(box, len(letters)), strict=True))
-
-
-def _bare(letter: str) -> str:
-    letters = unicodedata.normalize("NFKD", letter.replace("ı", "i"))
-    return "".join(part for part in letters if not unicodedata.combining(part))
 
 
 def _shares(box: Box, count: int) -> list[Box]:

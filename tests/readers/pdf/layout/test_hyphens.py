@@ -33,6 +33,7 @@ def mend(broken, document):
         ("with-|out", ENGLISH, "without"),
         ("peut-|être", FRENCH, "peut-être"),
         ("égale-|ment", FRENCH, "également"),
+        ("lisez-|le", FRENCH, "lisez-le"),
         ("https://example.org/river-|beds", ENGLISH, "https://example.org/river-beds"),
         ("https://example.org/|beds.html", ENGLISH, "https://example.org/beds.html"),
         ("https://example.org/|and more", ENGLISH, "https://example.org/ and more"),

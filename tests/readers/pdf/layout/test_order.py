@@ -47,3 +47,10 @@ def test_cells_of_prose_stay_in_their_rows():
         for row in justified(cell, 100 + 62 * (n // 2), 50 + 210 * (n % 2), 190)
     ]
     assert " ".join(texts(page(*lines))) == " ".join(cells)
+
+
+@pytest.mark.parametrize("order", ORDERS.values(), ids=ORDERS)
+def test_a_line_that_runs_over_the_gutter_stays_in_its_column(order):
+    left, right = justified(prose(1), 100, 50, 190), justified(prose(2), 100, 260, 190)
+    left[4].right = 275
+    assert " ".join(texts(page(*order(left + right)))) == f"{prose(1)} {prose(2)}"

@@ -56,19 +56,22 @@ def _write(paragraphs: list[list[Block]], page_count: int) -> Layout:
     pieces = [text + " " for text in texts]
     layout = Layout("", [], [], blocks=blocks, pieces=pieces)
     page_starts = layout.page_starts
+    # The lines that may run on with no space, last first. The sentinel is never reached.
+    joints = [len(texts), *[at for at, text in enumerate(texts) if text[-1] in JOINERS][::-1]]
     offset = index = 0
     for paragraph in paragraphs:
-        start, last_block = offset, paragraph[-1]
+        start = offset
         for block in paragraph:
             if block.page >= len(page_starts):
                 page_starts += [offset] * (block.page + 1 - len(page_starts))
             first, index = index, index + len(block.lines)
-            for at in range(first, index - (block is last_block)):
-                if texts[at][-1] in JOINERS:
+            is_last = block is paragraph[-1]
+            while joints[-1] < index:
+                if (at := joints.pop()) < index - is_last:
                     pieces[at] = hyphens.mended(texts[at], texts[at + 1], offset)
-            if block is last_block:
+            if is_last:
                 pieces[index - 1] = texts[index - 1] + "\n\n"
-            offset += sum(map(len, pieces[first:index]))
+            offset += len("".join(pieces[first:index]))
         layout.paragraphs.append(Paragraph(start, offset - 2, paragraph[0].role))
     if pieces:
         pieces[-1] = texts[-1]

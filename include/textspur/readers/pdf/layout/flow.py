@@ -118,11 +118,10 @@ def _resumption(before: Block, column: list[Block], style: Style) -> int | None:
 
 def _carries_on(before: Block, block: Block, directly: bool) -> bool:
     last, first = before.lines[-1], block.lines[0]
-    if (
-        not first.upright
-        or block.role not in _PROSE
-        or abs(first.size - last.size) > 0.08 * last.size
-    ):
+    if not first.upright or block.role not in _PROSE:
+        return False
+    # Code in a line can change the size that it counts as, so the line before has a say.
+    if all(abs(first.size - line.size) > 0.08 * line.size for line in before.lines[-2:]):
         return False
     ended = ends_sentence(last.text)
     fills_line = len(block.lines) > 1 and first.right > block.right - 4 * first.size

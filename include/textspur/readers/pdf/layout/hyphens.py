@@ -2,11 +2,11 @@
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 HYPHENS = "-\xad‐"
 # A line can break after these with no space.
 JOINERS = HYPHENS + "–—/"
-_HEAD = re.compile(r"[^\W\d_]*")
 # The end of a compound's first part and the start of its second, so that inflected forms agree.
 _SEAM = re.compile(r"-(?<=(...)-)([^\W\d_]{1,6})")
 _BROKEN = re.compile(r"-\n(?<=[a-z]-\n)[a-z]")
@@ -16,14 +16,15 @@ _CONJUNCTIONS = frozenset(
 )
 # The same, but also common last syllables: "pre- and post-war", but "thous-and".
 _MAYBE_CONJUNCTIONS = frozenset(("and", "or", "bis", "als", "noch", "wie", "a", "i", "y", "o", "u"))
-# French joins these with a hyphen, and ends no word in them.
+# French joins these with a hyphen.
 _ATTACHED = frozenset(("là", "même", "mêmes", "être", "dessus", "dessous", "delà", "vous", "ils"))
+_PRONOUNS = frozenset(("le", "la", "les", "en", "y", "moi", "lui", "nous"))  # "lisez-le"
 # English words that are also endings.
 _SUFFIXES = frozenset(
     ("able", "ally", "less", "ness", "ment", "ship", "ties", "ting", "ted", "ing")
 )
 # How far around a break to look for the whole word; a bound keeps long books linear.
-_REACH = 60_000
+_REACH = 30_000
 
 
 class Hyphens:
@@ -67,13 +68,13 @@ class Hyphens:
 
     def _is_compound(self, head: str, tail: str, position: int) -> bool:
         if len(head) == 1:
-            return not self._stands_whole(head + tail, position) or head.isupper()
+            return head.isupper() or not self._stands_whole(head + tail, position)
         if head.isupper() and tail.isupper() and (head[-3:], tail[:6]) not in self._seams:
             return min(len(head), len(tail)) < 5 and not self._is_word(head + tail, position)
         if tail[0].isupper() or head[-1].isupper() or (head[-3:].rjust(3), tail[:6]) in self._seams:
             return not self._stands_whole(head + tail, position)
         whole = head + tail
-        if tail in _ATTACHED:
+        if tail in _ATTACHED or (tail in _PRONOUNS and head.endswith("ez")):
             return self._language == "fr"
         # English joins words with a hyphen so freely that a word list has to help. In German,
         # two words make one closed compound, which no list need hold.
@@ -85,10 +86,12 @@ class Hyphens:
 
     def _stands_whole(self, word: str, position: int) -> bool:
         """Whether the document has the word unbroken nearby, capitalised or not."""
-        start, end = max(0, position - _REACH), position + _REACH
-        return any(
-            self._text.find(form, start, end) >= 0 for form in (word, word[0].swapcase() + word[1:])
-        )
+        text, end = self._text, position + _REACH
+        at = max(0, position - _REACH)
+        while (at := text.find(word[1:], at + 1, end)) > 0:
+            if text[at - 1].lower() == word[0].lower():
+                return True
+        return False
 
     def _is_word(self, word: str, position: int) -> bool:
         return self._is_listed(word) or self._stands_whole(word, position)
@@ -123,5 +126,5 @@ def _is_address(token: str) -> bool:
 
 def _letters(text: str) -> str:
     """The letters that `text` starts with."""
-    found = _HEAD.match(text)
-    return found[0] if found else ""
+    word = text.partition(" ")[0]
+    return word if word.isalpha() else "".join(takewhile(str.isalpha, word))

@@ -100,7 +100,8 @@ def _is_heading(block: Block, style: Style) -> bool:
     if last.size < 0.88 * style.size or text[-1] in ".:" or text[0].islower():
         return False
     if _SECTION_NUMBER.match(text):
-        return True
+        # A long entry of the contents has no room for a leader before its page number.
+        return not (text[-1].isdigit() and last.right > block.right - 2)
     centre = (lines[0].left + lines[0].right - block.left - block.right) / 2
     # A table's bold cells are set in from the edge, or spread out.
     in_line = lines[0].left < block.left + 0.3 * style.size or abs(centre) < 0.3 * style.size
@@ -149,6 +150,8 @@ def _mark_footnotes(blocks: list[Block], style: Style) -> None:
     notes, before = blocks[index:], blocks[index - 1]
     unlike = [block.role is Role.CAPTION or _CODE.search(block.lines[0].text) for block in notes]
     if sum(map(bool, unlike)) > len(notes) / 4:
+        return
+    if len(notes) > 5 and sum(["." in block.lines[-1].text for block in notes]) < len(notes) / 3:
         return
     first, above = notes[0].lines[0], before.lines[-1]
     if index > start and first.top - above.bottom < 0.7 * first.size:

@@ -21,7 +21,7 @@ def frames(lines: list[Line], depth: int = 1) -> list[list[Line]]:
     across: list[Line] = []
     rank = {id(line): index for index, line in enumerate(lines)}
     for band in _bands(lines, gutter, rank):
-        left = [line for line in band if line.right <= gutter]
+        left = [line for line in band if line.left < gutter]
         right = [line for line in band if line.left >= gutter]
         if not (left and right and _are_columns(band, left, right, gutter)):
             across += band
@@ -50,18 +50,25 @@ def _gutter(lines: list[Line]) -> float | None:
     # Back from indented lines to the column's own edge, but not into the column before it.
     start = starts[bisect_left(starts, edge * 4)]
     before = rights[bisect_left(rights, start) - 1]
-    return (
-        min(
-            line.left for line in lines if line.left > max(before, start - 30) or line.left == start
-        )
-        - 0.5
-    )
+    least = max(before, start - 30)
+    return min([line.left for line in lines if line.left > least] + [start]) - 0.5
 
 
 def _bands(lines: list[Line], gutter: float, rank: dict[int, int]) -> list[list[Line]]:
     """Cut the page at the lines that cross the gutter, and at gaps that span both columns."""
+    downwards = sorted(lines, key=_TOP)
+    # A line with the other column beside it has only run over, as a long address does.
+    overfull = {
+        id(line)
+        for a, b in pairwise(downwards)
+        if b.top < a.bottom
+        for line, other in ((a, b), (b, a))
+        if gutter <= other.left < line.right
+    }
     bands = []
-    for _, group in groupby(sorted(lines, key=_TOP), lambda line: line.left < gutter < line.right):
+    for _, group in groupby(
+        downwards, lambda line: line.left < gutter < line.right and id(line) not in overfull
+    ):
         stretch = list(group)
         in_file = sorted(stretch, key=lambda line: rank[id(line)])
         # A file that has one whole column after the other knows that its gaps are chance.
