@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 
 _PDF_DATE = re.compile(
     r"""(?:D:\s*)?(?P<year>\d{4})(?P<rest>(?:\d\d){0,5})(?P<fraction>\.\d+)?\s*
-    (?:(?P<utc>Z)[0':]*|(?P<sign>[+-])(?P<hours>\d\d?)[':]?(?P<minutes>\d\d)?'*)?""",
+    (?:(?P<utc>Z)[\d':]*|(?P<sign>[+-])(?P<hours>\d\d?)[':]?(?P<minutes>\d\d)?'*)?""",
     re.VERBOSE | re.ASCII,
 )
 _NUMERIC_DAY = re.compile(r"(?<![\d./-])(\d\d?)([./-])\s?(\d\d?)\2\s?(\d{4})")

@@ -77,4 +77,4 @@ def _outputs(name: str, inputs: int) -> tuple[Any, NDArray[Any], list[list[Any]]
         [ctypes.byref(memory, at) for at in range(start, len(memory), row)]
         for start in range(0, row, step)
     ]
-    return _function(name), np.frombuffer(memory, number).reshape(_ROWS, -1), pointers
+    return _function(name), np.frombuffer(memoryview(memory), number).reshape(_ROWS, -1), pointers

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from pypdf.filters import ASCII85Decode
@@ -17,14 +17,12 @@ _BLOCK = 1 << 16
 _TREE_DEPTH = 64
 
 
-def damaged_pages(pdf: PdfFile, blank: Iterable[int]) -> list[int]:
+def damaged_pages(pdf: PdfFile, blank: Sequence[int]) -> list[int]:
     """`blank` are those that draw nothing. Pages count from 0."""
-    tree = pdf.catalog_entry("/Pages")
-    if tree is None:
-        return []
     # Parsing every page again costs more than one look at the raw streams.
-    sound = pdf.has_valid_index and _streams_inflate(pdf.data)
-    return [index for index in (blank if sound else range(len(pdf))) if not _is_whole(tree, index)]
+    doubtful = blank if pdf.has_valid_index and _streams_inflate(pdf.data) else range(len(pdf))
+    tree = pdf.catalog_entry("/Pages") if doubtful else None
+    return [] if tree is None else [index for index in doubtful if not _is_whole(tree, index)]
 
 
 def _streams_inflate(data: bytes) -> bool:
@@ -84,7 +82,7 @@ def _find_page(node: Any, index: int) -> Any:
 def _decodes(stream: StreamObject) -> bool:
     # The stream's own `get_data` would recover from errors without a word.
     data = StreamObject.get_data(stream)
-    filters = stream["/Filter"] if "/Filter" in stream else []  # noqa: SIM401
+    filters: Any = stream["/Filter"] if "/Filter" in stream else []  # noqa: SIM401
     names = filters if isinstance(filters, list) else [filters]
     if names[:1] == ["/ASCII85Decode"]:
         data, names = ASCII85Decode.decode(data), names[1:]

@@ -1,5 +1,6 @@
 """Find the characters that a reader cannot see, and take them out of a page's text."""
 
+import ctypes
 import re
 from itertools import groupby
 from typing import Any
@@ -15,7 +16,8 @@ from textspur.readers.pdf.characters import GONE, LINE_END_HYPHEN, Span
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.pictures import is_mostly_picture
 from textspur.readers.pdf.rendering import Comparison
-from textspur.readers.pdf.suspects import Suspects, find_suspects, overlaps
+from textspur.readers.pdf.surroundings import overlaps
+from textspur.readers.pdf.suspects import Suspects, find_suspects
 
 # Fewer characters lost from a visible line are an accident, such as a mark over a label.
 _LEAST_RUN = 4
@@ -33,15 +35,15 @@ def find_hidden(
     layered: bool,
 ) -> list[Span]:
     """Ranges of hidden characters, with the white space between them."""
-    crop = np.array(page.get_bbox(), np.float32)
-    suspects = find_suspects(objects, crop, covers, layered)
-    if suspects is None:
+    suspects = find_suspects(objects, page.get_bbox(), covers, layered)
+    suspects.every -= {at for at in suspects.flat if not _spells(text_page, objects.handles[at])}
+    if not suspects.every:
         return []
     letters = _letters(text_page, text, objects, suspects)
     if letters and is_mostly_picture(page, objects):
         letters = _without_ocr_layer(text, objects, suspects, letters)
-    hidden = [index for at in letters if suspects.tiny[at] for index in letters[at]]
-    if doubtful := {at: letters[at] for at in letters if not suspects.tiny[at]}:
+    hidden = [index for at in letters.keys() & suspects.tiny for index in letters[at]]
+    if doubtful := {at: letters[at] for at in letters if at not in suspects.tiny}:
         hidden += _unseen(page, text_page, objects, suspects, doubtful)
     spans: list[Span] = []
     for index in sorted(hidden):
@@ -71,22 +73,29 @@ def _has_ink(character: str) -> bool:
     return character == LINE_END_HYPHEN or (character.isprintable() and character != " ")
 
 
+def _spells(text_page: pdfium.PdfTextPage, handle: Any) -> bool:
+    """Whether text with no outline is words. Spaces can have odd codes, but few different ones."""
+    buffer = (ctypes.c_ushort * api.FPDFText_CountChars(text_page.raw))()
+    size = api.FPDFTextObj_GetText(handle, text_page.raw, buffer, ctypes.sizeof(buffer))
+    # A font that is not in the file may lack its glyphs only on this machine.
+    return len(set(buffer[: size // 2]) - set(b"\0\r\n ")) > 2 and bool(
+        api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
+    )
+
+
 def _letters(
     text_page: pdfium.PdfTextPage, text: str, objects: Objects, suspects: Suspects
 ) -> dict[int, list[int]]:
     """The printing characters of each suspect that has any."""
-    indices = suspects.indices.tolist()
-    numbers = {bytes(objects.handles[index]): at for at, index in enumerate(indices)}
-    owners = map(bytes, bulk.each("FPDFText_GetTextObject", range(len(text)), text_page.raw))
+    numbers = {bytes(objects.handles[at]): at for at in suspects.every}
+    owners = bulk.each("FPDFText_GetTextObject", range(len(text)), text_page.raw)
+    addresses = np.frombuffer(b"".join(owners), np.uintp)
     letters: dict[int, list[int]] = {}
-    for index, at in enumerate(map(numbers.get, owners)):
-        if at is not None and _has_ink(text[index]):
-            letters.setdefault(at, []).append(index)
-    for at in [at for at in letters if suspects.flat[at]]:
-        # Spaces can have odd codes, and a font that is not in the file may lack glyphs only here.
-        font = api.FPDFTextObj_GetFont(objects.handles[indices[at]])
-        if len({text[index] for index in letters[at]}) < 3 or not api.FPDFFont_GetIsEmbedded(font):
-            del letters[at]
+    for index in (
+        np.isin(addresses, np.frombuffer(b"".join(numbers), np.uintp)).nonzero()[0].tolist()
+    ):
+        if _has_ink(text[index]):
+            letters.setdefault(numbers[bytes(owners[index])], []).append(index)
     return letters
 
 
@@ -94,16 +103,17 @@ def _without_ocr_layer(
     text: str, objects: Objects, suspects: Suspects, letters: dict[int, list[int]]
 ) -> dict[int, list[int]]:
     """A scan's text is drawn without ink over its picture, or with ink under it."""
+    texts = np.array(list(letters))
     pictures = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE)
-    in_layer = np.zeros(len(suspects.indices), bool)
-    for picture in pictures.tolist():
-        touched = overlaps(objects.boxes[suspects.indices], objects.boxes[[picture]])[:, 0]
-        in_layer |= touched & (suspects.inkless | (suspects.indices < picture))
-    rest = {at: found for at, found in letters.items() if not in_layer[at]}
-    in_type = sum(map(_has_ink, text)) - sum(
-        len(letters[at]) for at in letters.keys() - rest.keys()
-    )
-    return rest if in_type <= STAMP_CHARACTERS else letters
+    touching, touched = overlaps(objects.boxes[texts], objects.boxes[pictures])
+    layer = {
+        at
+        for at, picture in zip(texts[touching].tolist(), pictures[touched].tolist(), strict=True)
+        if at in suspects.inkless or at < picture
+    }
+    if sum(map(_has_ink, text)) - sum(len(letters[at]) for at in layer) > STAMP_CHARACTERS:
+        return letters
+    return {at: found for at, found in letters.items() if at not in layer}
 
 
 def _unseen(
@@ -115,13 +125,13 @@ def _unseen(
 ) -> list[int]:
     indices = [index for found in letters.values() for index in found]
     boxes = bulk.table("FPDFText_GetCharBox", indices, text_page.raw)[:, [0, 2, 1, 3]]
-    comparison = Comparison(page, objects, suspects.indices[list(letters)], boxes)
+    comparison = Comparison(page, objects, np.array(list(letters)), boxes)
     unseen, done = [], 0
     for at, found in letters.items():
         own = range(done, done + len(found))
         done = own.stop
         # Text without ink may spell out a picture of itself, or letters drawn as outlines.
-        if suspects.inkless[at] and 2 * sum(map(comparison.is_busy, own)) >= len(own):
+        if at in suspects.inkless and 2 * sum(map(comparison.is_busy, own)) >= len(own):
             continue
         for shown, group in groupby(own, comparison.shows):
             run = [indices[box] for box in group]

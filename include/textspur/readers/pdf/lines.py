@@ -1,18 +1,14 @@
 """A page's characters to lines. PDFium is asked about a few characters of each line only."""
 
-from itertools import chain
-from typing import Any
-
 import numpy as np
 import pypdfium2 as pdfium
 
-from textspur.readers.pdf import bulk
 from textspur.readers.pdf.annotations import Field
 from textspur.readers.pdf.characters import BLANK, GONE, LINE_END_HYPHEN, Span
+from textspur.readers.pdf.cuts import cut_spans
 from textspur.readers.pdf.frame import Frame
-from textspur.readers.pdf.gutters import split_at_gutters
 from textspur.readers.pdf.page import Line, Page
-from textspur.readers.pdf.typefaces import Samples, middle
+from textspur.readers.pdf.samples import Samples, middle
 
 # A line's box reaches this many ems from its baseline, whatever its letters.
 _ASCENT, _DESCENT = 0.8, 0.2
@@ -26,15 +22,11 @@ def read_lines(
     handle, lines = text_page.raw, []
     if spans := _spans(text, 0):
         samples = Samples(handle, text, spans)
-        turn = 0
-        if samples.quarter_turns.any():
-            lengths = [end - start for start, end in spans]
-            turn = int(np.bincount(samples.quarter_turns, lengths).argmax())
-        if parts := split_at_gutters(handle, text, spans, samples.sizes.tolist(), turn):
+        if parts := cut_spans(handle, text, spans, samples):
             spans = [span for start, end in parts for span in _spans(text[start:end], start)]
             samples = Samples(handle, text, spans)
-        frame = Frame(page, turn)
-        lines = _join_fragments(_measure(handle, text, spans, samples, frame, turn))
+        frame = Frame(page, samples.turn)
+        lines = _join_fragments(_measure(text, spans, samples, frame))
     else:
         frame = Frame(page, -page.get_rotation() // 90 % 4)
     return frame.page(lines + [_field_line(field, frame) for field in fields if field.box])
@@ -53,23 +45,20 @@ def _spans(text: str, start: int) -> list[Span]:
     return spans
 
 
-def _measure(
-    handle: Any, text: str, spans: list[Span], samples: Samples, frame: Frame, turn: int
-) -> list[Line]:
+def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> list[Line]:
     starts, ends = zip(*spans, strict=True)
-    outer = list(chain.from_iterable([(start, end - 1) for start, end in spans]))
-    corners = frame.place(bulk.table("FPDFText_GetLooseCharBox", outer, handle)).reshape(-1, 4, 2)
+    corners = frame.place(samples.edges).reshape(-1, 4, 2)
     corners.sort(axis=1)
     baselines, sizes = middle(frame.place(samples.origins)[:, 1]), samples.sizes
     tops, bottoms = baselines - _ASCENT * sizes, baselines + _DESCENT * sizes
-    upright = samples.quarter_turns == turn
-    if not upright.all():
+    upright = samples.upright.tolist()
+    if not all(upright):
         tops = np.where(upright, tops, corners[:, 0, 1])
         bottoms = np.where(upright, bottoms, corners[:, 3, 1])
     text = text.replace(LINE_END_HYPHEN, "-")
     texts = [text[start:end].replace(GONE, "") for start, end in spans]
     numbers = [row.tolist() for row in (corners[:, 0, 0], tops, corners[:, 3, 0], bottoms, sizes)]
-    return list(map(Line, texts, *numbers, samples.bold(), upright.tolist(), starts, ends))
+    return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends))
 
 
 def _field_line(field: Field, frame: Frame) -> Line:

@@ -127,7 +127,7 @@ def _doi(properties: dict[str, Any]) -> str | None:
 
 
 def _document_ids(ids: list[str], xmp: dict[str, Any]) -> list[str]:
-    """The file's own ids and those of its ancestors, spelt alike: Word puts one id in both places."""
+    """The file's own ids and its ancestors', spelt alike: Word puts one id in both places."""
     found = [*ids, *_ids_within({k: v for k, v in xmp.items() if k.startswith("xmpMM:")})]
     spelt = (value.rpartition(":")[2].replace("-", "").strip("{}").lower() for value in found)
     # A run of zeros identifies nothing.

@@ -25,16 +25,10 @@ class Objects(Struct):
     parents: NDArray[np.intp]
     has_forms: bool = False
 
-    def matrix_of(self, form: int) -> NDArray[np.float64]:
-        """The PDF matrix from the content of the form at this index, or of -1, to the page."""
-        matrix = pdfium.PdfMatrix()
-        while form >= 0:
-            own = bulk.table("FPDFPageObj_GetMatrix", [self.handles[form]])[0].tolist()
-            matrix, form = matrix.multiply(pdfium.PdfMatrix(*own)), self.parents[form]
-        return np.array(matrix.get(), float)
-
     def forms_around(self, indices: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.bool_]]]:
         """Each form that holds some of these objects, at any depth, and which of them it holds."""
+        if not self.has_forms:
+            return
         forms = self.parents[indices]
         while (forms >= 0).any():
             for form in np.unique(forms[forms >= 0]).tolist():

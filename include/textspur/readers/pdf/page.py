@@ -1,4 +1,4 @@
-"""A page as printed. Lengths are points from the top left of the crop box, with the text upright."""
+"""A page as printed. Lengths are points from the top left of the crop box, text upright."""
 
 from msgspec import Struct
 

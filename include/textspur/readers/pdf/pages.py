@@ -22,6 +22,8 @@ from textspur.settings import Limits
 HIDDEN_TEXT = "hidden_text"
 UNKNOWN_GLYPHS = "unknown_glyphs"
 
+_MARGIN = 0.1
+
 
 class Content(Struct):
     """All that the pages hold. Pages count from 0."""
@@ -68,21 +70,27 @@ def _read_page(pdf: PdfFile, page: pdfium.PdfPage, repair: Repair, content: Cont
     raw, objects = read_characters(text_page), list_objects(page)
     annotations = read_annotations(page)
     text = repair.mend(page, text_page, raw, objects)
-    if spans := find_hidden(
-        page, text_page, raw, objects, annotations.covers, getattr(pdf, "has_layers", False)
-    ):
+    if spans := find_hidden(page, text_page, raw, objects, annotations.covers, pdf.has_layers):
         text = blank_out(text_page, text, spans)
         hidden = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
         content.hidden.append(" ".join(clean(hidden).split()))
         content.counts[HIDDEN_TEXT][index] = len("".join(hidden.split()))
     content.annotations.extend(annotations)
     content.pictures += hash_pictures(objects)
+    done = read_lines(page, text_page, text, annotations.fields)
     if not objects.handles:
         content.blank.append(index)
-    elif len(raw) <= STAMP_CHARACTERS and is_mostly_picture(page, objects):
+    elif len(raw) <= STAMP_CHARACTERS and _is_bare(done) and is_mostly_picture(page, objects):
         content.scanned.append(index)
-    content.pages.append(read_lines(page, text_page, text, annotations.fields))
+    content.pages.append(done)
     return len(raw)
+
+
+def _is_bare(page: Page) -> bool:
+    """Whether all its text is in the head or the foot."""
+    return not any(
+        _MARGIN * page.height < line.top < (1 - _MARGIN) * page.height for line in page.lines
+    )
 
 
 def _tidy(page: Page) -> Counter[str]:

@@ -19,7 +19,7 @@ _SCAN_SHARE = 0.6
 def hash_pictures(objects: Objects) -> list[str]:
     """SHA-256 of the bytes as stored, so a JPEG has the hash of the file that it came from."""
     hashes = []
-    for at in np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE).tolist():
+    for at in (objects.kinds == api.FPDF_PAGEOBJ_IMAGE).nonzero()[0].tolist():
         handle = objects.handles[at]
         left, bottom, right, top = objects.boxes[at].tolist()
         if min(right - left, top - bottom) < _LEAST_POINTS:

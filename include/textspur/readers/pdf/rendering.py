@@ -52,7 +52,7 @@ class Comparison:
         return bool(np.abs(ground.astype(np.int16) - marked).max(initial=0) >= _CONTRAST)
 
     def is_busy(self, box: int) -> bool:
-        """Whether the ground in this box has edges, as a picture of writing has and a rule has not."""
+        """Whether the ground in this box has edges both ways, as writing has and a rule has not."""
         ground = self._ground[self._areas[box]].sum(axis=2, dtype=np.int16)
         if min(ground.shape) < 2:
             return False

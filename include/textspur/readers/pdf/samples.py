@@ -1,4 +1,4 @@
-"""Size, weight and direction of each line, from three of its characters."""
+"""What PDFium says of a few characters of each line: its ends, and three for its type."""
 
 import re
 from functools import lru_cache
@@ -25,24 +25,32 @@ class Samples:
 
     def __init__(self, handle: Any, text: str, spans: list[Span]) -> None:
         self._handle = handle
-        self._indices = indices = []
+        indices: list[int] = []
+        self._indices, outer = indices, []
         for start, end in spans:
-            fifth = (end - start) // 5
-            for index in (start + fifth, (start + end) // 2, end - 1 - fifth):
+            last, fifth = end - 1, (end - start) // 5
+            outer += [start, last]
+            for index in (start + fifth, (start + end) // 2, last - fifth):
                 while text[index] in BLANK:
                     index += 1
                 indices.append(index)
+        # Left, top, right and bottom of the first and the last character, in the page's own space.
+        self.edges = bulk.table("FPDFText_GetLooseCharBox", outer, handle)
         matrices = bulk.table("FPDFText_GetMatrix", indices, handle)
-        a, b, c, d = matrices.T[:4]
-        nominal = np.array(bulk.each("FPDFText_GetFontSize", indices, handle))
+        # Three points on each baseline.
+        self.origins = matrices[:, 4:]
+        a, b, c, d, _, _ = matrices.T
+        nominal = np.fromiter(bulk.each("FPDFText_GetFontSize", indices, handle), float)
         sizes = np.abs(nominal * (a * d - b * c)) / (np.hypot(a, b) + 1e-9)
         if sizes.min() < _LEAST_POINTS:
             self._measure_bitmap_fonts(len(text), sizes)
-        self.sizes = middle(sizes).round(2)
-        # Three points on the baseline of each line.
-        self.origins = matrices[:, 4:]
-        # Clockwise, in the page's own space.
-        self.quarter_turns = np.rint(np.arctan2(b[1::3], a[1::3]) * (-2 / np.pi)).astype(int) & 3
+        self.sizes = np.rint(middle(sizes) * 100) / 100
+        # Clockwise quarter turns of most of the text, and the lines that run that way.
+        self.turn, self.upright = 0, a[1::3] > np.abs(b[1::3])
+        if np.count_nonzero(self.upright) < len(spans):
+            turns = np.rint(np.arctan2(b[1::3], a[1::3]) * (-2 / np.pi)).astype(int) & 3
+            self.turn = int(np.bincount(turns, [end - start for start, end in spans]).argmax())
+            self.upright = turns == self.turn
 
     def bold(self) -> list[bool]:
         bold = list(map(_is_bold, bulk.font_names(self._handle, self._indices[1::3])))
@@ -68,7 +76,9 @@ class Samples:
 
 
 def middle(triples: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.sort(triples.reshape(-1, 3))[:, 1]
+    ordered = triples.reshape(-1, 3).copy()
+    ordered.sort()
+    return ordered[:, 1]
 
 
 @lru_cache(maxsize=1024)
