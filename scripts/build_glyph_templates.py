@@ -62,7 +62,7 @@ OTHERS = (
     "αβγδζηθλμξπστφχψωΓΔΘΛΞΠΣΦΨΩбгджзилфцчшщъыэюяБДЖИЛЦЧШЩЫЭЮЯ©®¶†‡±÷¬∀∂∃∅∇∈∉∏∑√∝∞∧∩∫≈≠≡≤≥⊂⊆⊕⊗⊥"
     "←↑→↓↔⇒⇔■□▲△▶▷▼▽◀◆◇◊●★☆☎☐☑☒☺♠♣♥♦✓✔✗✉➢➤⟨⟩⌈⌉⌊⌋"
 )
-VARIANTS, HIDDEN, EPOCHS, BATCH, DROPOUT = 3, (384, 256), 14, 256, 0.1
+VARIANTS, HIDDEN, EPOCHS, BATCH, DROPOUT = 4, (384, 256), 16, 256, 0.1
 
 random = np.random.default_rng(0)
 
@@ -90,13 +90,22 @@ def samples(path: Path) -> Iterator[tuple[Picture, int, tuple[float, float]]]:
             warped = image.transform(
                 shape, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR
             )
-            ink = np.asarray(warped)
+            ink = _bent(np.asarray(warped), y * pixels)
             if random.random() < 0.25:  # bitmap fonts and masks have no grey
                 ink = (ink > random.uniform(70, 170)) * np.uint8(255)
             top = y / em + random.normal(0, 0.008)
             if picture := crop(ink, -x * wide / em, top, 1 / pixels / em):
                 advance = font.getlength(text) * wide / em
                 yield picture, LABELS.index(label), (picture.left, advance - picture.right)
+
+
+def _bent(ink: NDArray[np.uint8], baseline: float) -> NDArray[np.uint8]:
+    """Move the bars and bowls up or down, as designers do. The baseline stays."""
+    rows = np.arange(len(ink))
+    wave = np.sin((rows - baseline) / len(ink) * random.uniform(10, 22))
+    return ink.take(
+        np.rint(rows + wave * random.normal(0, 0.02) * len(ink)).astype(int), 0, mode="clip"
+    )
 
 
 def gather() -> tuple[Array, NDArray[np.int64], Array]:

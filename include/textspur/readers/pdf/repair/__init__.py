@@ -11,6 +11,7 @@ from textspur.readers.pdf.repair.drawn import Drawn
 from textspur.readers.pdf.repair.fonts import Fonts
 from textspur.readers.pdf.repair.mismapped import Mismapped
 from textspur.readers.pdf.repair.standins import STAND_IN, UNKNOWN, StandIns
+from textspur.readers.pdf.repair.strokes import Strokes
 from textspur.readers.pdf.repair.unmapped import Unmapped
 from textspur.readers.pdf.repair.vote import settle
 
@@ -23,7 +24,7 @@ class Repair:
     def __init__(self, pdf: pdfium.PdfDocument) -> None:
         self._fonts, self._stand_ins = Fonts(pdf), StandIns()
         self._unmapped, self._mismapped = Unmapped(), Mismapped()
-        self._accents, self._drawn = Accents(), Drawn()
+        self._strokes, self._accents, self._drawn = Strokes(), Accents(), Drawn()
 
     def mend(
         self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str, objects: Objects
@@ -37,6 +38,7 @@ class Repair:
         self._unmapped.mend(draft)
         self._mismapped.mend(draft)
         self._accents.mend(draft)
+        self._strokes.mend(draft, self._accents.seen)
         self._drawn.mend(draft, objects)
         return draft.result()
 

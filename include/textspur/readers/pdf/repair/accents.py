@@ -20,8 +20,15 @@ _CENTRED = 0.08
 class Accents:
     def __init__(self) -> None:
         self._carons: dict[tuple[str, str, bool], Shape] = {}
+        self.seen = False
 
     def mend(self, draft: Draft) -> None:
+        if draft.edits or b"^" in draft.kinds:
+            self._join(draft)
+        for found in _APOSTROPHE.finditer(draft.kinds):
+            self._weigh_caron(draft, found.start())
+
+    def _join(self, draft: Draft) -> None:
         read = draft.stand_ins.likeliest
         marks = {
             index: ACCENTS[sign]
@@ -37,8 +44,7 @@ class Accents:
         # PDFium has put spaces and line breaks around the accents, and swallowed others.
         for gap in {(draft.neighbour(index, -1), draft.neighbour(index, 1)) for index in joined}:
             draft.rejoin(*gap)
-        for index in draft.find(_APOSTROPHE):
-            self._weigh_caron(draft, index)
+        self.seen |= bool(joined)
 
     def _weigh_caron(self, draft: Draft, index: int) -> None:
         """ď, ľ and ť are set as a letter and an apostrophe, but kerning can look the same."""
@@ -61,6 +67,9 @@ class Accents:
 
 
 def _base(draft: Draft, index: int, mark: str) -> int | None:
+    # The hat on a variable is part of a formula.
+    if _is_symbol(draft, index + 1):
+        return None
     accent = draft.place(index)
 
     def fitting(indices: set[int]) -> list[tuple[float, int]]:
@@ -104,5 +113,8 @@ def _carries(draft: Draft, index: int, accent: Place, mark: str) -> bool:
         near = abs(accent.top - base.baseline) < 0.25 * base.em
     else:
         near = -0.25 * base.em < accent.bottom - base.top < 0.35 * base.em
-    # The hat on a variable is part of a formula.
-    return near and (font := draft.font(index)) is not None and not font.is_symbols
+    return near and not _is_symbol(draft, index)
+
+
+def _is_symbol(draft: Draft, index: int) -> bool:
+    return (font := draft.font(index)) is not None and font.is_symbols

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from ctypes import c_double, c_float
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
+from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.characters import LINE_END_HYPHEN
@@ -20,7 +21,7 @@ from textspur.readers.pdf.repair.standins import StandIns
 
 # In ems: kerning stays below this, and the tightest space between words above it.
 WORD_GAP = 0.125
-_ASCENDER = 0.7
+_ASCENDER, _MOST_BLANKS = 0.7, 24
 
 
 class Place(NamedTuple):
@@ -38,6 +39,8 @@ class Place(NamedTuple):
     # The direction of writing, as a unit vector.
     turn: complex
     mirrored: bool
+    # Of the glyphs, in width over height. Justified lines may be stretched a little.
+    stretch: float
 
     @property
     def middle(self) -> float:
@@ -54,7 +57,8 @@ class Draft:
         stand_ins: StandIns,
     ) -> None:
         self.page, self.handle, self.text, self.stand_ins = page, text_page.raw, text, stand_ins
-        self.kinds = kinds.classify(text)
+        self.codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.kinds = kinds.classify(self.codes)
         self.edits: dict[int, str] = {}
         self.unmapped: set[int] = set()
         self._fonts = fonts
@@ -109,11 +113,14 @@ class Draft:
 
     def neighbour(self, index: int, step: int) -> int | None:
         """The nearest character that is printed, before (-1) or after (1)."""
-        return next(self.printed(index, step), None)
+        stop = min(max(index + step * _MOST_BLANKS, -1), len(self.text))
+        return next((at for at in range(index + step, stop, step) if self[at].strip()), None)
 
-    def printed(self, index: int, step: int, reach: int = 12) -> Iterator[int]:
-        stop = min(max(index + step * reach, -1), len(self.text))
-        return (at for at in range(index + step, stop, step) if self[at].strip())
+    def printed(self) -> NDArray[np.intp]:
+        """The indices of all characters that are not blank by now."""
+        shown = self.codes > ord(" ")
+        shown[list(self.edits)] = [bool(edit.strip()) for edit in self.edits.values()]
+        return shown.nonzero()[0]
 
     def rejoin(self, before: int | None, after: int | None) -> None:
         """Let the gap on the page decide on the white space between two printed characters."""
@@ -147,19 +154,21 @@ class Draft:
         y0, y1 = sorted((low.imag, high.imag))
         corners = complex(loose.left, loose.bottom), complex(loose.right, loose.top)
         end = max((corner / turn).real for corner in corners)
-        size, height = api.FPDFText_GetFontSize(self.handle, index), complex(matrix.c, matrix.d)
-        em = size * (height / turn).imag
-        true_em = self._true_em(index, abs(em)) if abs(em) < 2 else abs(em)
+        size, rise = (
+            api.FPDFText_GetFontSize(self.handle, index),
+            (complex(matrix.c, matrix.d) / turn).imag,
+        )
+        em, stretch = abs(size * rise), abs(along) / (abs(rise) or 1)
+        em = self._true_em(index, em) if em < 2 else em
         if index in self.unmapped and (font := self.font(index)):
-            stretch = abs(along) / (abs((height / turn).imag) or 1)
-            end = origin.real + font.advance(ord(self.text[index])) * true_em * stretch
+            end = origin.real + font.advance(ord(self.text[index])) * em * stretch
         # PDFium's loose box ends with the pen, unless the ink hangs over.
         elif end < x1 + 0.01 and not self._is_in_ligature(index, x.value):
             width = c_float()
             handle = api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(self.handle, index))
             api.FPDFFont_GetGlyphWidth(handle, ord(self.text[index]), size, width)
             end = min(end, origin.real + width.value * abs(along)) if width.value > 0 else end
-        return Place(x0, y0, x1, y1, origin.real, end, origin.imag, true_em, turn, em < 0)
+        return Place(x0, y0, x1, y1, origin.real, end, origin.imag, em, turn, rise < 0, stretch)
 
     def _is_in_ligature(self, index: int, x: float) -> bool:
         """The letters of a ligature share one place."""

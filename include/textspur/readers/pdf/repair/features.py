@@ -1,6 +1,7 @@
 """A picture of a glyph as numbers that depend little on the typeface."""
 
 from functools import cache
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +54,11 @@ def _dissect(picture: Picture) -> tuple[Array, Array, list[float]]:
     _, band_box = _fit(ink[max(0, int((top - 0.4) / step)) : max(0, int((top - 0.1) / step))], 1)
     width = right - left
     lengths = [length * step for length in (*body_box, *mark_box, *band_box[:2])]
-    body_top = top - cut * step
-    return body, mark, [top, bottom, body_top, width, float(ink.mean()), bool(cut) / 3, *lengths]
+    mark_width = ink.shape[1] - mark_box[0] - mark_box[1] if cut else 0
+    # Stretched to a square, ":" and "=" look alike. Logarithms keep small sizes apart.
+    small = [log(0.03 + size) / 3 for size in (width, top - bottom, mark_width * step, lengths[5])]
+    heights = [top, bottom, top - cut * step]
+    return body, mark, [*heights, width, float(ink.mean()), bool(cut) / 3, *lengths, *small]
 
 
 def _fit(ink: Array, size: int) -> tuple[Array, tuple[int, int, int]]:

@@ -11,7 +11,7 @@ import pypdfium2.raw as api
 # Left, bottom, right and top in ems, from the pen on the baseline.
 Box = tuple[float, float, float, float]
 SAME_BOX = 0.0007
-_MOST_GLYPHS, _BLOCK = 4096, 128
+_MOST_GLYPHS, _BLOCK, _MOST_ALIKE = 4096, 512, 12
 _SYMBOLS = re.compile(
     rb"math|symbol|dings|dingbat|awesome|icons|marvosym|wasy|stmary|bbold|dsrom|esint|mt-?extra"
     rb"|^(?:\w{6}\+)?(?:cm(?:ex|b?sy|mi)|ms[ab]m|eu[fsrex]{1,2}[mb]?\d|rsfs|lasy|l(?:ine|circle)w?\d"
@@ -55,17 +55,15 @@ class Font:
             self._advances[number] = self.write([number, number])[2] - self.write([number])[2]
         return self._advances[number]
 
-    def number_with_box(self, box: Box) -> int | None:
-        searched = 0
-        while searched < _MOST_GLYPHS:
-            if searched == len(self._boxes):
-                more = [self.write([number]) for number in range(searched, searched + _BLOCK)]
-                self._boxes = np.vstack([self._boxes, more])
-            same = abs(self._boxes[searched:] - box).max(axis=1) < SAME_BOX
-            if same.any():
-                return searched + int(same.argmax())
-            searched = len(self._boxes)
-        return None
+    def numbers_with_box(self, box: Box) -> list[int]:
+        """Looks no further than it must, as a font does not tell how many glyphs it has."""
+        while True:
+            same = (abs(self._boxes - box).max(axis=1) < SAME_BOX).nonzero()[0].tolist()
+            known = len(self._boxes)
+            if same or known >= _MOST_GLYPHS:
+                return same[:_MOST_ALIKE]
+            more = [self.write([number]) for number in range(known, known + _BLOCK)]
+            self._boxes = np.vstack([self._boxes, more])
 
 
 class Fonts:

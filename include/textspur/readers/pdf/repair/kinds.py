@@ -3,6 +3,7 @@
 import string
 
 import numpy as np
+from numpy.typing import NDArray
 
 ACCENTS = {
     **dict.fromkeys("`ˋ", "\u0300"),
@@ -42,6 +43,5 @@ for _kind, _characters in [
 _KINDS[0xFFFF] = ord("*")  # beyond U+FFFF
 
 
-def classify(text: str) -> bytes:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+def classify(codes: NDArray[np.uint32]) -> bytes:
     return _KINDS.take(codes, mode="clip").tobytes()

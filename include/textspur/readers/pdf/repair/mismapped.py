@@ -18,7 +18,7 @@ from textspur.readers.pdf.repair.standins import Shape
 # These patterns are over `kinds`.
 _NEVER_RIGHT = re.compile(rb"!"), re.compile(rb"r(?!n)")
 _SIGN_IN_WORD = re.compile(rb"#(?<=[cv]{2}#)[cv]{2}")
-_UNSPEAKABLE = re.compile(rb"cccccc+")
+_UNSPEAKABLE = re.compile(rb"ccccccc+")
 _SAMPLE, _LEAST_TEXT, _LANGUAGE_STEP = 240, 80, 8
 _ENOUGH_DOUBT, _FIRST_WITNESSES, _WITNESSES = 3, 3, 8
 
@@ -29,6 +29,7 @@ class Mismapped:
         self._shapes: dict[tuple[object, ...], Shape | None] = {}
         self._doubt: Counter[Font] = Counter()
         self._lies: dict[Font, bool] = {}
+        self._false_signs: set[str] = set()
         self._pages = 0
 
     def mend(self, draft: Draft) -> None:
@@ -42,9 +43,19 @@ class Mismapped:
         for index, shape in self._look_at_all(draft, odd):
             if shape.best not in ("", "•"):
                 draft.edits[index] = draft.stand_ins.code(shape)
-        for index, shape in self._look_at_all(draft, draft.find(_SIGN_IN_WORD)):
-            if len(shape.best) > 1 and draft.text[index] not in shape.readings:
-                draft.edits[index] = draft.stand_ins.code(shape)
+        signs = [at for at in draft.find(_SIGN_IN_WORD) if _is_only_sign(draft.text, at)]
+        self._false_signs.update(draft.text[at] for at in self._ligatures(draft, signs))
+        for sign in self._false_signs:
+            signs = [found.start() for found in re.finditer(re.escape(sign), draft.text)]
+            draft.edits.update(self._ligatures(draft, signs))
+
+    def _ligatures(self, draft: Draft, indices: list[int]) -> dict[int, str]:
+        """Some producers give a ligature the code of a digit or sign, as in "informa5on"."""
+        return {
+            index: draft.stand_ins.code(shape)
+            for index, shape in self._look_at_all(draft, indices)
+            if len(shape.best) > 1 and _contradicts(shape, draft.text[index])
+        }
 
     def _try_fonts(self, draft: Draft) -> None:
         """Check a font against its glyphs, once, when it has shown enough gibberish."""
@@ -56,6 +67,8 @@ class Mismapped:
             sample = draft.text[max(0, size - _SAMPLE) // 2 :][:_SAMPLE]
             if _looks_like_prose(sample) and detect(sample) == UNKNOWN:
                 doubtful += range(size // 2 - 2, size // 2 + 3)
+            elif draft.kinds.count(b"x") > size / 2:
+                doubtful += [draft.kinds.index(b"x")] * _ENOUGH_DOUBT
         doubtful = [index for index in doubtful if index not in draft.unmapped]
         for font, indices in draft.by_font(doubtful).items():
             if font in self._lies or font.is_symbols:
@@ -81,7 +94,7 @@ class Mismapped:
                 break
         self._lies[font] = len(latin) >= 0.75 * _WITNESSES and false >= 2
         # Many Cyrillic and Greek letters look Latin, but then they spell a language as they are.
-        if self._lies[font] and b"x" in bytes(draft.kinds[at] for at in witnesses):
+        if self._lies[font] and any("α" <= text[at].lower() <= "ӿ" for at in witnesses):
             self._lies[font] = detect(text[around.start : around.stop]) == UNKNOWN
 
     def _look_at_all(self, draft: Draft, indices: list[int]) -> list[tuple[int, Shape]]:
@@ -110,9 +123,22 @@ class Mismapped:
         return {index: self._shapes[key] for index, key in zip(indices, keys, strict=True)}
 
 
+def _is_only_sign(text: str, index: int) -> bool:
+    """Addresses and code have more signs between their letters."""
+    before, after = (
+        text[max(0, index - 30) : index].split()[-1],
+        text[index + 1 : index + 30].split()[0],
+    )
+    return (
+        before.lstrip("(“„").isalpha()
+        and after.rstrip(".,;:)”“").replace(text[index], "").isalpha()
+    )
+
+
 def _looks_like_prose(sample: str) -> bool:
-    """Tables, contents and formulas have no language either, but short words or short lines."""
-    return sample.count(" ") < 0.22 * len(sample) and sample.count("\n") < 0.025 * len(sample)
+    """Tables, contents and formulas have no language either, but short words, lines or dots."""
+    shares = {" ": 0.22, "\n": 0.025, ".": 0.04}
+    return all(sample.count(sign) < share * len(sample) for sign, share in shares.items())
 
 
 def _contradicts(shape: Shape, claim: str) -> bool:

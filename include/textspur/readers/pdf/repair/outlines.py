@@ -35,24 +35,25 @@ class Outline(NamedTuple):
 def find(draft: Draft, objects: Objects, expected: bool) -> list[Outline]:
     """Unless they are `expected`, at least one has to touch a word."""
     kinds, boxes = objects.kinds, objects.boxes
-    painted = np.flatnonzero((kinds == api.FPDF_PAGEOBJ_PATH) | (kinds == api.FPDF_PAGEOBJ_IMAGE))
-    if not len(painted):
+    if not kinds.tobytes().strip(bytes([api.FPDF_PAGEOBJ_TEXT])):
         return []
-    widths, heights = (boxes[painted, 2:] - boxes[painted, :2]).T
-    small = (heights < _HIGHEST) & (widths < 3 * heights + 2) & (widths > 0.05 * heights)
-    sized = painted[small & (heights > _LOWEST)]
+    widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    small = (kinds != api.FPDF_PAGEOBJ_TEXT) & (widths < 3 * heights + 2) & (heights < _HIGHEST)
+    small &= kinds != api.FPDF_PAGEOBJ_FORM
+    sized = (small & (heights > _LOWEST) & (widths > 0.05 * heights)).nonzero()[0]
     if not len(sized):
         return []
     handles = [objects.handles[at] for at in sized.tolist()]
     segments = np.array(bulk.each("FPDFPath_CountSegments", handles))  # -1 for an image
-    curvy = boxes[sized[(segments < 0) | (segments >= _CURVY)]]
-    if not _touches(curvy, boxes[kinds == api.FPDF_PAGEOBJ_TEXT], 1 if expected else 0.3):
+    curvy = sized[(segments < 0) | (segments >= _CURVY)].tolist()
+    inked = boxes[[at for at in curvy if _is_inked(objects.handles[at])]]
+    if not _touches(inked, boxes[kinds == api.FPDF_PAGEOBJ_TEXT], 1 if expected else 0.3):
         return []
-    printed = np.array([at for at in range(len(draft.text)) if draft[at].strip()], int)
+    printed = draft.printed()
     origins = bulk.table("FPDFText_GetCharOrigin", printed.tolist(), draft.handle)
     rows = np.argsort(origins[:, 1], kind="stable")
     printed, (xs, ys) = printed[rows], origins[rows].T
-    marks = painted[small & (heights < _HIGHEST / 4)]
+    marks = (small & (heights < _HIGHEST / 4)).nonzero()[0]
     found = (_in_line(draft, objects, at, printed, xs, ys) for at in sized.tolist())
     return [_with_marks(outline, boxes, marks) for outline in found if outline]
 

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.repair.draft import Draft
-from textspur.readers.pdf.repair.features import Picture, crop
+from textspur.readers.pdf.repair.features import Picture, crop, describe
 from textspur.readers.pdf.repair.fonts import SAME_BOX, Font
 
 _EM = 56  # pixels
-_LARGEST = 4  # ems
+_LARGEST, _LONGEST_LINE = 4, 200  # ems
 
 
 def character(draft: Draft, font: Font, index: int) -> Picture | None:
@@ -25,7 +25,7 @@ def character(draft: Draft, font: Font, index: int) -> Picture | None:
     place, claim = draft.place(index), draft.text[index]
     if index in draft.unmapped or claim == "\0":
         return glyph(font, [ord(claim)], place.mirrored)
-    left, right = ((x - place.start) / place.em for x in (place.left, place.right))
+    left, right = ((x - place.start) / place.em / place.stretch for x in (place.left, place.right))
     bottom, top = ((y - place.baseline) / place.em for y in (place.bottom, place.top))
     if top - bottom < 0.01:
         return None
@@ -33,8 +33,30 @@ def character(draft: Draft, font: Font, index: int) -> Picture | None:
     sides = zip(font.write(claim, 1, place.mirrored), (left, bottom, right, top), strict=True)
     if all(abs(found - printed) < SAME_BOX for found, printed in sides):
         return glyph(font, claim, place.mirrored)
-    number = font.number_with_box((left, bottom, right, top))
-    return glyph(font, claim if number is None else [number], place.mirrored)
+    numbers = font.numbers_with_box((left, bottom, right, top))
+    if not numbers:
+        return glyph(font, claim, place.mirrored)
+    pictures = [picture for n in numbers if (picture := glyph(font, [n], place.mirrored))]
+    # "ä" and "â" may have one box. The page shows which it is, if with bits of its neighbours.
+    if len(pictures) > 1 and (printed := _cut_from_line(draft, font, index)):
+        wanted, *offered = describe([printed, *pictures])
+        return pictures[int(abs(offered - wanted).sum(axis=1).argmin())]
+    return pictures[0] if pictures else None
+
+
+def _cut_from_line(draft: Draft, font: Font, index: int) -> Picture | None:
+    place, line = draft.place(index), api.FPDFText_GetTextObject(draft.handle, index)
+    left, bottom, right, top = bulk.table("FPDFPageObj_GetBounds", [line])[0].tolist()
+    if (
+        place.turn != 1
+        or right - left > _LONGEST_LINE * place.em
+        or top - bottom > _LARGEST * place.em
+    ):
+        return None
+    scale = _EM / place.em
+    pixels = _pixels(api.FPDFTextObj_GetRenderedBitmap(font.pdf.raw, draft.page.raw, line, scale))
+    x0, x1 = (max(0, round((x - left) * scale)) for x in (place.left, place.right))
+    return crop(pixels[:, x0 : x1 + 1, 3], 0, (top - place.baseline) / place.em, 1 / _EM)
 
 
 def glyph(font: Font, which: list[int] | str, mirrored: bool) -> Picture | None:

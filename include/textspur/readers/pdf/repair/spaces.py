@@ -17,7 +17,6 @@ from textspur.readers.pdf.repair.fonts import Font
 from textspur.readers.pdf.repair.model import recognise
 from textspur.readers.pdf.repair.standins import Shape
 
-_STROKED = {"l": "ł", "L": "Ł"}
 # In ems. A gap has to be clearly wide for PDFium to be overruled.
 _CLEAR_GAP = 0.18
 
@@ -27,8 +26,9 @@ def mend(draft: Draft, font: Font, indices: list[int], shapes: dict[str, Shape |
     for index in _doubtful_gaps(draft, font, indices):
         draft.rejoin(index, draft.neighbour(index, 1))
     for index in indices if " " in shapes else ():
-        if draft.text[index] == " " and draft[index] != " ":
-            _separate(draft, index)
+        # PDFium puts no space before what it takes for one.
+        if draft.text[index] == " " != draft[index] and draft.neighbour(index, -1) == index - 1:
+            draft.rejoin(index - 1, index)
     _restore_after_spaces(draft, font, shapes)
     _restore_hyphens(draft, font, shapes)
 
@@ -45,17 +45,6 @@ def _doubtful_gaps(draft: Draft, font: Font, indices: list[int]) -> list[int]:
     gaps = np.hypot(*(there - here).T) / first.em - advances
     doubtful = np.where(spaced, gaps < WORD_GAP, (gaps > _CLEAR_GAP) & (gaps < 3))
     return [indices[at] for at in doubtful.nonzero()[0].tolist()]
-
-
-def _separate(draft: Draft, index: int) -> None:
-    """PDFium puts no space before what it takes for one."""
-    before, after = draft.neighbour(index, -1), draft.neighbour(index, 1)
-    # In TeX's oldest fonts, this glyph is the stroke of ł.
-    if after and draft[after] in _STROKED and draft.place(after).left < draft.place(index).middle:
-        draft.edits[index], draft.edits[after] = "", _STROKED[draft[after]]
-        draft.rejoin(before, after)
-    elif before == index - 1:
-        draft.rejoin(before, index)
 
 
 def _restore_after_spaces(draft: Draft, font: Font, shapes: dict[str, Shape | None]) -> None:

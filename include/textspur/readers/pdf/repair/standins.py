@@ -9,6 +9,7 @@ UNKNOWN = "\ufffd"
 STAND_INS = "\U000f0000-\U0010fffd"
 STAND_IN = re.compile(f"[{STAND_INS}]")
 _FIRST, _LAST = 0xF0000, 0x10FFFD
+_SURE = -0.4
 
 
 @dataclass(eq=False, slots=True)
@@ -24,6 +25,10 @@ class Shape:
     @property
     def best(self) -> str:
         return max(self.readings, key=self.readings.__getitem__, default="")
+
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.best) and self.readings[self.best] > _SURE
 
 
 class StandIns:

@@ -15,10 +15,10 @@ from textspur.readers.pdf.repair.standins import Shape
 
 # Asking about every character is dear. So small letters and spaces are only sampled, except on
 # these pages, after a page with unmapped text, and where anything else turns out unmapped.
-_THOROUGH_PAGES, _SAMPLE_STEP = {1, 2, 8, 32}, 24
+_THOROUGH_PAGES, _SAMPLE_STEP = {1, 2, 16}, 48
 _IS_RARE = bytes(kind not in b"cv " for kind in range(256))
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_WITNESSES = 4
+_WITNESSES, _WORD = 4, 4
 # What a fitting encoding is worth, as a log-probability.
 _ENCODING_WEIGHT = 8.0
 
@@ -28,6 +28,7 @@ class Unmapped:
         # None for a blank glyph.
         self._shapes: dict[Font, dict[str, Shape | None]] = defaultdict(dict)
         self._keeps_ascii: dict[Font, bool] = {}
+        self._makes_words: set[Font] = set()
         self._pages, self._had_text = 0, False
 
     def mend(self, draft: Draft) -> None:
@@ -53,7 +54,7 @@ class Unmapped:
             spaces.mend(draft, font, indices, self._shapes[font])
 
     def finish(self) -> None:
-        for shapes in self._shapes.values():
+        for font, shapes in self._shapes.items():
             inked = {ord(code): shape for code, shape in shapes.items() if shape}
             encoding = encodings.fitting({code: shape.best for code, shape in inked.items()})
             for code, shape in inked.items():
@@ -62,10 +63,16 @@ class Unmapped:
                     # The model knows no Greek, for one, so "no letter" does not contradict.
                     looks = max(looks, shape.readings.get("", looks) - _ENCODING_WEIGHT / 2)
                     shape.readings[expected] = looks + _ENCODING_WEIGHT
+                elif _is_ornament(shape, font in self._makes_words, font.advance(code)):
+                    shape.readings, shape.otherwise = {}, " "
 
     def _read(self, draft: Draft, font: Font, indices: list[int]) -> None:
         text, shapes = draft.text, self._shapes[font]
         examples = {text[index]: index for index in indices}
+        if font not in self._makes_words and any(
+            _stands_in_word(draft, font, index) for index in examples.values()
+        ):
+            self._makes_words.add(font)
         if font not in self._keeps_ascii:
             # Many such fonts have their letters at the usual numbers. A few of them prove it.
             counts = Counter(text[index] for index in indices if _is_plain(text[index]))
@@ -97,6 +104,22 @@ def _shows_signs(draft: Draft) -> bool:
     asked = np.frombuffer(bytearray(draft.kinds.replace(b"rn", b"  ").translate(_IS_RARE)), bool)
     asked[::_SAMPLE_STEP] = True
     return 1 in bulk.each("FPDFText_HasUnicodeMapError", asked.nonzero()[0].tolist(), draft.handle)
+
+
+def _stands_in_word(draft: Draft, font: Font, index: int) -> bool:
+    run = 1
+    for step in (-1, 1):
+        at = index + step
+        while run < _WORD and 0 <= at < len(draft.text) and draft.font(at) is font:
+            if draft.text[at].isspace() and at not in draft.unmapped:
+                break
+            run, at = run + 1, at + step
+    return run == _WORD
+
+
+def _is_ornament(shape: Shape, font_makes_words: bool, advance: float) -> bool:
+    """A font with no name may hold the signs of a formula, or the pieces of a logo."""
+    return not advance or not (font_makes_words or shape.is_sure)
 
 
 def _is_plain(code: str) -> bool:

@@ -15,8 +15,10 @@ _LETTER = f"(?:[^\\W\\d_]|[\u0300-\u036f{STAND_INS}])"
 _WORD = re.compile(f"{_LETTER}+")
 _DOTLESS = re.compile("[ıȷ](?=[\u0300-\u030c])")
 _LONE_UNKNOWN = re.compile(rf"(?<![\w{UNKNOWN}])\w?{UNKNOWN}\w?(?![\w{UNKNOWN}])")
+# Bullets and the markers of a chart look like these.
+_MARKERS = "oO0DxXlI"
 # All on the scale of log-probabilities.
-_KNOWN_WORD, _ODD_CASE, _FOREIGN, _CONTENDER, _SURE = 3.0, 2.5, 3.0, 11.0, -0.4
+_KNOWN_WORD, _ODD_CASE, _FOREIGN, _CONTENDER = 3.0, 2.5, 3.0, 11.0
 _LONG_SHOT = 14.0
 _MOST_VOTERS, _LONGEST_WORD = 12, 40
 
@@ -34,7 +36,7 @@ def settle(shapes: dict[str, Shape], lines: list[str], context: str) -> list[str
             shapes[code].drawn and election.is_proven(code, voters[code]) for code in voters
         )
         for code, shape in shapes.items():
-            if shape.drawn and not (drawn_text and (code in voters or _is_sure(shape))):
+            if shape.drawn and not (drawn_text and (code in voters or _can_stand_alone(shape))):
                 choice[ord(code)] = " "
             elif choice[ord(code)] == UNKNOWN:
                 choice[ord(code)] = shape.otherwise
@@ -46,6 +48,8 @@ class _Election:
         self._choice, self._language = choice, language
 
     def hold(self, code: str, shape: Shape, words: list[str]) -> None:
+        self._choice[ord(code)] = "-"
+        words = [word for word in words if UNKNOWN not in word.translate(self._choice)]
         odds = {
             reading: looks - _FOREIGN * is_foreign(reading, self._language)
             for reading, looks in shape.readings.items()
@@ -60,7 +64,12 @@ class _Election:
         best = max(odds, key=odds.__getitem__, default=UNKNOWN)
         # A typeface may have a letter like none that the model has seen. Enough words outvote it.
         is_letter = best.isalpha() or best == UNKNOWN
-        if is_letter and len(words) > 4 and self._support(code, best, words) < len(words):
+        if (
+            is_letter
+            and len(words) > 4
+            and has_lexicon(self._language)
+            and self._support(code, best, words) < len(words)
+        ):
             odds = {best: shape.readings.get(best, 0) + self._support(code, best, words)}
             for letter in letters(self._language):
                 odds.setdefault(letter, self._support(code, letter, words) - _LONG_SHOT)
@@ -103,8 +112,8 @@ def _voters(shapes: dict[str, Shape], lines: list[str]) -> dict[str, list[str]]:
     return voters
 
 
-def _is_sure(shape: Shape) -> bool:
-    return shape.best.isalnum() and shape.readings[shape.best] > _SURE
+def _can_stand_alone(shape: Shape) -> bool:
+    return shape.is_sure and shape.best.isalnum() and shape.best not in _MARKERS
 
 
 def _spell(text: str, choice: dict[int, str]) -> str:
