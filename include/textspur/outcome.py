@@ -75,7 +75,12 @@ class Reason(StrEnum):
     LINK = (
         "link",
         Status.SKIPPED,
-        "The link is broken, loops or leads out of the source. Put the file itself there.",
+        "Links are not followed, since one could lead anywhere. Put the file itself there.",
+    )
+    SYSTEM_FILE = (
+        "system_file",
+        Status.SKIPPED,
+        "It is a lock file, a hidden folder or the like. Rename it if it holds real work.",
     )
     NO_FILE = (
         "no_file",

@@ -1,14 +1,37 @@
-"""Every setting, once."""
+"""Every setting, once. Places come from the environment, all else from one TOML file."""
 
+import os
+import tomllib
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta, Struct
+import msgspec
+from msgspec import Meta, Struct, structs
+from platformdirs import user_data_path
+
+from textspur.outcome import TextspurError
 
 Positive = Annotated[int, Meta(gt=0)]
+Month = Annotated[int, Meta(ge=1, le=12)]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
     """A misspelt key is an error, not a silent default."""
+
+
+class Kind(StrEnum):
+    SUBMISSIONS = "submissions"
+    REFERENCES = "references"
+    TEMPLATES = "templates"
+    CLIPPINGS = "clippings"
+
+
+class Collection(Section, frozen=True):
+    source: str
+    kind: Kind = Kind.SUBMISSIONS
+    pattern: str | None = None
+    manifest: str | None = None
 
 
 class Limits(Section, frozen=True):
@@ -19,3 +42,96 @@ class Limits(Section, frozen=True):
     memory_megabytes: Positive = 2_048
     unpacked_megabytes: Positive = 2_000
     entries: Positive = 20_000
+    archive_megabytes: Positive = 20_000
+    archive_depth: Positive = 3
+
+
+class Chunks(Section, frozen=True):
+    size: Annotated[int, Meta(ge=50, le=100_000)] = 1_000
+    overlap: Annotated[int, Meta(ge=0)] = 100
+
+    def __post_init__(self) -> None:
+        if self.overlap > self.size // 2:
+            raise ValueError("overlap may be at most half of size")
+
+
+class Preprocessing(Section, frozen=True):
+    min_word_length: Positive = 4
+    min_sentence_tokens: Positive = 2
+
+
+class Features(Section, frozen=True):
+    chunk_ngrams: Positive = 5
+    document_ngrams: Positive = 20
+
+
+class Semesters(Section, frozen=True):
+    """The months on whose first day the semesters start."""
+
+    summer: Month = 4
+    winter: Month = 10
+
+    def __post_init__(self) -> None:
+        if self.summer >= self.winter:
+            raise ValueError("summer must start before winter")
+
+
+class Hints(Section, frozen=True):
+    frequent_name_submitters: Positive = 5
+
+
+class Settings(Section, frozen=True):
+    nightly: str = "0 2 * * *"
+    collections: dict[str, Collection] = {}
+    semesters: Semesters = Semesters()
+    limits: Limits = Limits()
+    chunks: Chunks = Chunks()
+    preprocessing: Preprocessing = Preprocessing()
+    features: Features = Features()
+    hints: Hints = Hints()
+
+
+def home() -> Path:
+    return (
+        Path(os.environ.get("TEXTSPUR_HOME") or user_data_path("textspur")).expanduser().resolve()
+    )
+
+
+def warehouse_url() -> str:
+    return os.environ.get("TEXTSPUR_WAREHOUSE") or f"sqlite:///{home() / 'warehouse.sqlite'}"
+
+
+def storage_url() -> str:
+    return absolute(os.environ.get("TEXTSPUR_STORAGE") or str(home() / "storage"))
+
+
+def settings_path() -> Path:
+    return Path(os.environ.get("TEXTSPUR_SETTINGS") or home() / "textspur.toml").expanduser()
+
+
+def absolute(place: str, base: Path = Path()) -> str:
+    """One spelling for each folder, file or S3 prefix."""
+    if place.startswith("s3://"):
+        return place.rstrip("/")
+    if "://" in place:
+        raise TextspurError(f"{place} is neither a local path nor an s3:// address.")
+    return os.path.realpath(base / Path(place).expanduser())
+
+
+def load_settings() -> Settings:
+    path = settings_path()
+    if not path.exists() and not os.environ.get("TEXTSPUR_SETTINGS"):
+        return Settings()
+    try:
+        settings = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), Settings)
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise TextspurError(f"The settings in {path} cannot be used: {error}") from None
+    collections = {
+        name: structs.replace(
+            collection,
+            source=absolute(collection.source, path.parent),
+            manifest=collection.manifest and absolute(collection.manifest, path.parent),
+        )
+        for name, collection in settings.collections.items()
+    }
+    return structs.replace(settings, collections=collections)

@@ -28,9 +28,15 @@ def has_lexicon(language: str) -> bool:
     with FileLock(_FOLDER / f"{language}.lock"):
         if not ready.exists():
             # In a process of its own, so that the 700 MB that Polish takes are given back.
-            subprocess.run([sys.executable, "-m", __name__, language], check=True)
+            subprocess.run([sys.executable, "-P", "-m", __name__, language], check=True)
             ready.touch()
     return True
+
+
+def prepare() -> None:
+    """Build the usual languages' tries now, rather than in the first run."""
+    for language in ("de", "en", "cs", "sk", "fr", "es", "pl"):
+        has_lexicon(language)
 
 
 def lexicon(language: str) -> Mapping[str, str]:

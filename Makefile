@@ -1,0 +1,41 @@
+PYTHON ?= python3
+IN ?= samples
+PORT ?= 8080
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+
+.PHONY: run up test requirements
+
+run: .venv/run.installed
+	@$(BIN)/textspur run "$(IN)"
+
+up: .venv/run.installed
+	@exec $(BIN)/textspur up --port $(PORT)
+
+test: .venv/test.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	PATH="$(CURDIR)/.servers/bin:$$PATH" $(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+# Pins what production needs. Run it after a change to the dependencies in pyproject.toml.
+requirements: .venv/test.installed
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
+		--no-annotate --extra airflow --extra mysql --extra s3 --extra celery -o requirements.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit("Textspur needs Python 3.11 or later." * (sys.version_info < (3, 11)) or 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/run.installed: pyproject.toml requirements.txt | $(BIN)/python
+	@echo "Installing Textspur and Airflow into .venv. This takes a few minutes, once." >&2
+	@$(INSTALL) ".[airflow]"
+	@$(BIN)/python -m compileall -q include
+	@$(BIN)/python -c 'from textspur.language.lexicon import prepare; prepare()'
+	@touch $@
+
+.venv/test.installed: .venv/run.installed scripts/install_test_tools.sh
+	scripts/install_test_tools.sh
+	$(INSTALL) ".[airflow,mysql,s3,dev]"
+	@touch $@

@@ -1,0 +1,46 @@
+"""Textspur's Airflow DAGs."""
+
+from airflow.sdk import dag, task_group
+
+from textspur.orchestration import options, tasks
+
+
+@task_group
+def batch(discovered: tasks.Handover) -> None:
+    tasks.load(tasks.features(tasks.preprocess(tasks.chunk(tasks.extract(discovered)))))
+
+
+def pipeline(*, by_interval: bool) -> None:
+    batch.expand(discovered=tasks.discover(by_interval)) >> tasks.summary()
+
+
+@dag(schedule=options.NIGHTLY, params=options.FORM, **options.COMMON)
+def textspur_ingest() -> None:
+    """
+    ### Load what is new or changed
+
+    Each night, this compares every collection of the settings file with the warehouse and loads
+    the difference. Trigger it by hand to load another folder, one collection or one semester.
+
+    The log of `summary` has the counts, and `textspur status` says why a file is missing.
+    A refused file leaves the run green. A source that cannot be listed, or a batch that did not
+    finish, makes it red, and the next run picks up the rest.
+    """
+    pipeline(by_interval=False)
+
+
+@dag(schedule=options.SEMESTERS, params=options.BACKFILL_FORM, **options.COMMON)
+def textspur_semesters() -> None:
+    """
+    ### Load old semesters, one run each
+
+    `airflow backfill create --dag-id textspur_semesters --from-date … --to-date …`
+
+    A run loads the files whose path or manifest names its semester. File times play no part.
+    Files of no known semester are left to `textspur_ingest`.
+    """
+    pipeline(by_interval=True)
+
+
+textspur_ingest()
+textspur_semesters()

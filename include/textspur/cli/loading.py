@@ -1,0 +1,105 @@
+"""`textspur ingest`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from textspur.cli.output import json_option, print_json, say
+from textspur.outcome import TextspurError
+
+if TYPE_CHECKING:
+    from textspur.stages.counts import Summary
+    from textspur.workspace import Workspace
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--collection", metavar="NAME", help="The collection to load into.")
+@click.option(
+    "--kind",
+    type=click.Choice(["submissions", "references", "templates", "clippings"]),
+    help="What a new collection holds.  [default: submissions]",
+)
+@click.option("--pattern", help="What the paths tell, as in {semester}/{course}/{submitter}_*.")
+@click.option("--manifest", metavar="FILE", help="A CSV or XLSX file that describes the files.")
+@click.option("--semester", help="Load only this semester's files, such as WS2023.")
+@click.option("--again", is_flag=True, help="Process files again even if they are unchanged.")
+@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
+@json_option
+def ingest(
+    paths: tuple[str, ...],
+    collection: str | None,
+    kind: str | None,
+    pattern: str | None,
+    manifest: str | None,
+    semester: str | None,
+    again: bool,
+    workers: int | None,
+    as_json: bool,
+) -> None:
+    """Load what is new or changed into the warehouse.
+
+    A PATH is a folder, a file, a ZIP or an s3:// prefix. With none, the collections of the
+    settings file are loaded.
+    """
+    from textspur.runner.ingest import ingest as run
+    from textspur.semester import require_semester
+    from textspur.settings import Kind
+    from textspur.sources.patterns import path_labeller
+    from textspur.stages.scope import Request
+    from textspur.workspace import Workspace
+
+    try:
+        path_labeller("", pattern)
+        only = require_semester(semester)
+    except TextspurError as error:
+        raise click.UsageError(str(error)) from None
+    request = Request(
+        paths, collection, Kind(kind) if kind else None, pattern, manifest, only, again
+    )
+    with Workspace() as workspace:
+        if not paths and not workspace.settings.collections:
+            raise click.UsageError("Give a PATH, or list collections in the settings file.")
+        with _progress() as progress:
+            summary = run(workspace, request, workers, progress)
+        report(workspace, summary, as_json)
+
+
+def report(workspace: "Workspace", summary: "Summary", as_json: bool) -> None:
+    if as_json:
+        print_json(summary)
+    elif summary.found or not summary.errors:
+        say("\n".join(summary.lines()))
+        say(f"Warehouse: {workspace.warehouse.name}\nStorage:   {workspace.store.url}")
+        say("`textspur status` lists the files.")
+    if summary.errors:
+        raise TextspurError("\n".join(summary.errors))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and a line for each tenth in a log."""
+    if not sys.stderr.isatty():
+        tenths = {0, 10}
+
+        def log(done: int, total: int) -> None:
+            if total and (tenth := 10 * done // total) not in tenths:
+                tenths.add(tenth)
+                say(f"{done:,} of {total:,} files", err=True)
+
+        yield log
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
+    ) as bar:
+        task = bar.add_task("Looking for files", total=None)
+        yield lambda done, total: bar.update(
+            task, description="Loading", completed=done, total=total
+        )

@@ -1,0 +1,57 @@
+"""A child process that talks to its parent through a pipe.
+
+multiprocessing would import the caller's main script again, and is barred in Celery's workers.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+class Child:
+    def __init__(self, module: str, greeting: object, *, mute: bool = False) -> None:
+        """Run `module`, which gets `greeting` from `meet_parent`."""
+        import psutil
+
+        self.connection, theirs = Pipe()
+        with theirs:
+            self.process = psutil.Popen(
+                # -P: the working folder may be the share, and nothing there may be imported.
+                [sys.executable, "-P", "-m", module, str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                # There is one process a core already.
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL if mute else None,
+            )
+        self.connection.send_bytes(msgspec.json.encode(greeting))
+
+    def close(self) -> None:
+        """Let it end by itself."""
+        self.connection.close()
+        self.process.wait()
+
+    def kill(self) -> None:
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            for process in [self.process, *self.process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+        self.close()
+
+
+def meet_parent(greeting: type[T]) -> tuple[Connection, T]:
+    # Ctrl-C reaches the whole group, and the parent ends its children.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    connection = Connection(int(sys.argv[1]))
+    return connection, msgspec.json.decode(connection.recv_bytes(), type=greeting)

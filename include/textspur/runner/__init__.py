@@ -1,0 +1,1 @@
+"""Runs the stages without Airflow, on all cores."""

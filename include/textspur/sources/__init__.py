@@ -1,0 +1,1 @@
+"""Where files come from, and what their paths and manifests say about them."""

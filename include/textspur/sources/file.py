@@ -1,0 +1,65 @@
+"""A file on its way from a source to the warehouse."""
+
+import os
+import unicodedata
+from enum import StrEnum
+
+from msgspec import Struct
+
+from textspur.labels import Labels
+from textspur.outcome import Reason, Status
+
+
+class Work(StrEnum):
+    READ = "read"  # it is new or changed
+    AGAIN = "again"  # asked for by hand: read and parse it, whatever is stored
+    REDO = "redo"  # it is unchanged, but a stage or a setting is not: take the stored original
+    RELABEL = "relabel"  # its content is loaded; only what is known about it has changed
+
+
+class File(Struct, kw_only=True, gc=False):
+    # The absolute place as it is shown. Together with the collection, it identifies the file.
+    location: str
+    # The name to open it by, and for a member of a ZIP, its index in each enclosing archive.
+    address: bytes = b""
+    members: tuple[int, ...] = ()
+    size: int = 0
+    # Changes whenever the file does. Empty if the file must be tried again in any case.
+    stamp: str = ""
+    reason: Reason | None = None
+    detail: str = ""
+
+    # Set by discover.
+    collection: str = ""
+    path: str = ""
+    labels: Labels = Labels()
+    work: Work = Work.READ
+    # The content that the warehouse has for it, unless that is to be processed again.
+    loaded_sha256: str | None = None
+
+    # Set by extract, or by discover where the file is unchanged.
+    sha256: str | None = None
+    pages: int = 0
+
+    @property
+    def status(self) -> Status:
+        return self.reason.status if self.reason else Status.OK
+
+    @property
+    def has_document(self) -> bool:
+        return self.status in (Status.OK, Status.PARTIAL)
+
+
+def shown(name: str) -> str:
+    """A name in NFC, with its bytes that are not UTF-8 spelt out."""
+    if name.isascii():
+        return name
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def is_within(location: str, place: str) -> bool:
+    return location == place or location.startswith(place.rstrip("/") + "/")
+
+
+def relative(location: str, source: str) -> str:
+    return location.removeprefix(source).lstrip("/")

@@ -1,0 +1,136 @@
+"""Read a manifest, as an office saves it: one row for a file, or for each member of a group."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from textspur.labels import Labels, Submitter, submitters_from
+from textspur.outcome import TextspurError
+from textspur.semester import parse_semester
+from textspur.sources.manifest_dates import DateColumn
+
+MAX_BYTES = 100 << 20
+_HEADER_WITHIN_ROWS = 50
+# For each column, its headings from the clearest to the vaguest.
+_HEADINGS = {
+    "file": "path pfad filepath dateipfad file datei filename dateiname document dokument pdf",
+    "semester": "semester term sem",
+    "course": "course kurs coursename kursname lehrveranstaltung veranstaltung module modul lv "
+    "seminar fach studiengang",
+    "identifier": "studentnumber matrikelnummer matrikelnr matrnr matnr matrikel studentid "
+    "studentno studentnr matriculationnumber submitterid idnumber idnummer login username "
+    "benutzername anmeldename kennung",
+    "submitter": "submitter submitters student students studentin studierende studierender "
+    "einreicher",
+    "name": "fullname vollständigername studentname submittername name author autor autorin "
+    "verfasser verfasserin",
+    "first_name": "firstname vorname givenname",
+    "last_name": "lastname nachname surname familyname familienname",
+    "submitted": "submitted submittedat submittedon submissiondate abgabedatum abgabe abgegeben "
+    "abgegebenam eingereicht eingereichtam date datum",
+}
+_BLANKS = {"", "-", "–", "—", "?", "n/a", "na", "null", "none", "unknown", "unbekannt", "k.a."}
+Sheet = list[list[Any]]
+
+
+class Row(NamedTuple):
+    number: int
+    file: str
+    labels: Labels
+
+
+def read_manifest(data: bytes, name: str, warnings: list[str]) -> list[Row]:
+    """A cell that is unclear stays unknown and adds to `warnings`; an unusable file raises."""
+    tables = [table for sheet in _sheets(data, name) if (table := _table(sheet))]
+    if not tables:
+        raise TextspurError(
+            f'The manifest {name} has no header row with a column "file" (or "Datei") and one of '
+            "semester, course, student number, name and date."
+        )
+    return [row for table in tables for row in _rows(table, name, warnings)]
+
+
+def _sheets(data: bytes, name: str) -> list[Sheet]:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        try:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            sheets = map(book.get_sheet_by_name, book.sheet_names)
+            return [sheet.to_python(skip_empty_area=False) for sheet in sheets]
+        except CalamineError as error:
+            raise TextspurError(f"The manifest {name} cannot be opened: {error}.") from None
+    from textspur.readers.decoding import decode
+
+    text = decode(data) or ""
+    try:
+        for separator in ",;\t|":
+            lines = io.StringIO(text, newline="")
+            sheet = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            if _table(sheet):
+                return [sheet]
+    except csv.Error as error:
+        raise TextspurError(f"The manifest {name} is not a table: {error}.") from None
+    return []
+
+
+def _table(sheet: Sheet) -> dict[int, dict[str, str]] | None:
+    """The rows below the header, by their number, with their cells by column."""
+    for number, header in enumerate(sheet[:_HEADER_WITHIN_ROWS], 1):
+        columns = _columns(header)
+        if "file" in columns and len(columns) > 1:
+            rows = {
+                below: {name: _text(row[i]) if i < len(row) else "" for name, i in columns.items()}
+                for below, row in enumerate(sheet[number:], number + 1)
+                if row != header
+            }
+            return rows or {number: dict.fromkeys(columns, "")}
+    return None
+
+
+def _columns(header: list[Any]) -> dict[str, int]:
+    headings = [re.sub(r"\(.*\)|[\W_]", "", _text(cell)).lower() for cell in header]
+    return {
+        column: headings.index(found[0])
+        for column, known in _HEADINGS.items()
+        if (found := [heading for heading in known.split() if heading in headings])
+    }
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    text = unicodedata.normalize("NFC", str(cell)).strip()
+    return "" if text.lower() in _BLANKS else text
+
+
+def _rows(table: dict[int, dict[str, str]], name: str, warnings: list[str]) -> Iterator[Row]:
+    dates = DateColumn(cells.get("submitted", "") for cells in table.values())
+    for number, cells in table.items():
+        if not cells["file"]:
+            continue
+        semester, submitted = parse_semester(spelt := cells.get("semester", "")), None
+        if spelt and not semester:
+            warnings.append(f'{name}, row {number}: "{spelt}" is no semester. Write it as WS2023.')
+        try:
+            submitted = dates.parse(cells.get("submitted", ""))
+        except ValueError as error:
+            warnings.append(f"{name}, row {number}: {error} Write it as 2024-03-31.")
+        course = " ".join(cells.get("course", "").split()) or None
+        yield Row(number, cells["file"], Labels(semester, course, _submitters(cells), submitted))
+
+
+def _submitters(cells: dict[str, str]) -> tuple[Submitter, ...]:
+    identifier, name = cells.get("identifier", ""), cells.get("name", "")
+    if cells.get("first_name") or cells.get("last_name"):
+        name = f"{cells.get('first_name', '')} {cells.get('last_name') or name}"
+    # A column "Student" holds logins in one office and names in the next.
+    if vague := cells.get("submitter"):
+        if identifier or (vague.istitle() and not re.search(r"[\d@]", vague)):
+            name = name or vague
+        else:
+            identifier = vague
+    return submitters_from(identifier, name)

@@ -1,0 +1,143 @@
+"""Which places a run looks at, and to which source and collection each belongs."""
+
+from functools import partial
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from textspur.outcome import TextspurError
+from textspur.semester import Semester
+from textspur.settings import Kind, absolute, settings_path
+from textspur.sources.file import is_within
+from textspur.sources.labelling import Source, find_manifest, read_rows
+from textspur.sources.patterns import path_labeller
+from textspur.storage.filesystems import filesystem
+from textspur.warehouse import sources as remembered
+from textspur.workspace import Workspace
+
+
+class Request(Struct, frozen=True):
+    """With no places, a run covers the collections of the settings file."""
+
+    places: tuple[str, ...] = ()
+    collection: str | None = None
+    kind: Kind | None = None
+    pattern: str | None = None
+    manifest: str | None = None
+    semester: Semester | None = None
+    again: bool = False
+    # A run that nobody asked for is no failure just because no collection is listed yet.
+    is_scheduled: bool = False
+
+
+class Scan(NamedTuple):
+    source: Source
+    # The source itself, or a folder or a file in it.
+    place: str
+    # Sources within the place that have scans of their own.
+    excluded: frozenset[str]
+
+
+class Scope:
+    """A file must not be loaded twice because a run names its folder and a later one the parent."""
+
+    def __init__(self, workspace: Workspace, request: Request) -> None:
+        self._workspace, self._request = workspace, request
+        self._configured = [
+            Source(
+                name, collection.kind, collection.source, collection.pattern, collection.manifest
+            )
+            for name, collection in workspace.settings.collections.items()
+        ]
+        for source in self._configured:
+            self._register(source)
+        with workspace.warehouse.reading() as connection:
+            self._kinds = remembered.collection_kinds(connection)
+            by_hand = remembered.known_sources(connection)
+        urls = {source.url for source in self._configured}
+        self._known = self._configured + [source for source in by_hand if source.url not in urls]
+
+    def scans(self) -> list[Scan]:
+        request = self._request
+        if request.places:
+            places = sorted({absolute(place) for place in request.places})
+            starts = [(self._source_of(place), place) for place in places]
+        else:
+            starts = [(source, source.url) for source in self._configured if self._fits(source)]
+        if not starts and not request.is_scheduled:
+            which = (
+                f'no collection "{request.collection}"' if request.collection else "no collection"
+            )
+            raise TextspurError(f"No source was given, and {settings_path()} lists {which}.")
+        scans: dict[tuple[str, str], Scan] = {}
+        while starts:
+            source, place = starts.pop(0)
+            if any(s.source == source and is_within(place, s.place) for s in scans.values()):
+                continue
+            inner = self._inner_sources(source, place)
+            scans[source.collection, place] = Scan(source, place, frozenset(s.url for s in inner))
+            starts += [(other, other.url) for other in inner if self._fits(other)]
+        return list(scans.values())
+
+    def _fits(self, source: Source) -> bool:
+        request = self._request
+        return request.collection in (None, source.collection) and request.kind in (
+            None,
+            source.kind,
+        )
+
+    def _source_of(self, place: str) -> Source:
+        request = self._request
+        around = [s for s in self._known if self._fits(s) and is_within(place, s.url)]
+        nearest = max(around, key=lambda source: len(source.url), default=None)
+        if nearest and not (request.pattern or request.manifest):
+            return nearest
+        if nearest in self._configured:
+            raise TextspurError(f"The pattern and manifest of {place} belong in {settings_path()}.")
+        name = request.collection or (nearest.collection if nearest else None)
+        kind = self._kinds.get(name or "", request.kind or Kind.SUBMISSIONS)
+        if request.kind not in (None, kind):
+            raise TextspurError(f'The collection "{name}" holds {kind}, not {request.kind}.')
+        is_folder = filesystem(place, self._workspace.s3).isdir(place)
+        url = place if is_folder else place.rpartition("/")[0] or "/"
+        before = (
+            nearest if nearest and nearest.url == url else Source(name or kind.value, kind, url)
+        )
+        source = structs.replace(
+            before,
+            pattern=request.pattern or before.pattern,
+            manifest=absolute(request.manifest) if request.manifest else before.manifest,
+        )
+        if request.manifest and source.manifest:
+            # A mistyped path must not be remembered.
+            read_rows(source.manifest, self._workspace.s3, [])
+        # A single file's folder is not remembered: it may be as wide as a home folder.
+        self._register(source, remember=is_folder)
+        if is_folder:
+            self._known = [*(s for s in self._known if s != before), source]
+        return source
+
+    def _inner_sources(self, source: Source, place: str) -> list[Source]:
+        """Those with rules of their own stay apart. The others become part of `source`."""
+        apart = []
+        for other in [s for s in self._known if s.url != place and is_within(s.url, place)]:
+            if other in self._configured:
+                apart.append(other)
+            elif other.collection != source.collection:
+                if not self._request.collection and source not in self._configured:
+                    apart.append(other)
+            elif other.pattern or find_manifest(other, self._workspace.s3):
+                apart.append(other)
+            else:
+                self._known.remove(other)
+                self._workspace.warehouse.write(partial(remembered.unregister_source, source=other))
+        return apart
+
+    def _register(self, source: Source, *, remember: bool = True) -> None:
+        # A mistyped pattern must not be remembered.
+        path_labeller(source.url, source.pattern)
+        write = self._workspace.warehouse.write
+        write(partial(remembered.register_collection, source=source))
+        if remember:
+            is_configured = source in self._configured
+            write(partial(remembered.register_source, source=source, is_configured=is_configured))

@@ -1,0 +1,1 @@
+"""Keys and artifacts in object storage."""

@@ -1,0 +1,24 @@
+"""A folder or an S3 prefix, behind one interface."""
+
+from typing import Any
+
+import fsspec
+
+from textspur.outcome import TextspurError
+
+# Arguments for s3fs. Without any, it takes endpoint and keys from the AWS_* variables.
+S3Options = dict[str, Any]
+
+
+def filesystem(url: str, s3: S3Options) -> fsspec.AbstractFileSystem:
+    if not is_s3(url):
+        return fsspec.filesystem("file", auto_mkdir=True)
+    try:
+        # Other workers write beside this one, so a cached listing would be stale.
+        return fsspec.filesystem("s3", use_listings_cache=False, **s3)
+    except ImportError:
+        raise TextspurError(f'{url} needs the s3 extra: pip install ".[s3]"') from None
+
+
+def is_s3(url: str) -> bool:
+    return url.startswith("s3://")

@@ -1,0 +1,1 @@
+"""The star schema: tables, migrations, writes and queries."""

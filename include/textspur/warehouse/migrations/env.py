@@ -1,0 +1,9 @@
+"""Alembic runs this file with the connection that it was given."""
+
+from alembic import context
+
+from textspur.warehouse.schema import metadata
+
+context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
+with context.begin_transaction():
+    context.run_migrations()

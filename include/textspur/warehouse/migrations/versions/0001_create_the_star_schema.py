@@ -1,0 +1,480 @@
+"""Create the star schema."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects import mysql
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "dim_application",
+        sa.Column("application_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=True),
+        sa.Column("version", sa.String(length=255), nullable=True),
+        sa.Column("producer", sa.String(length=255), nullable=True),
+        sa.PrimaryKeyConstraint("application_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_collection",
+        sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("kind", sa.String(length=32), nullable=False),
+        sa.PrimaryKeyConstraint("collection_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_course",
+        sa.Column("course_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.PrimaryKeyConstraint("course_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_date",
+        sa.Column("date_key", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("year", sa.Integer(), nullable=False),
+        sa.Column("month", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("weekday", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("date_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_flag",
+        sa.Column("flag_key", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("may_mean", sa.Text(), nullable=False),
+        sa.Column("harmless", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("flag_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_language",
+        sa.Column("language_key", sa.String(length=8), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("readability_index", sa.String(length=32), nullable=True),
+        sa.PrimaryKeyConstraint("language_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_person",
+        sa.Column("person_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.PrimaryKeyConstraint("person_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_semester",
+        sa.Column("semester_key", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=32), nullable=False),
+        sa.Column("season", sa.String(length=32), nullable=False),
+        sa.Column("year", sa.Integer(), nullable=False),
+        sa.Column("start_date", sa.Date(), nullable=False),
+        sa.Column("end_date", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("semester_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_submitter",
+        sa.Column("submitter_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("identifier", sa.String(length=255), nullable=True),
+        sa.Column("name", sa.String(length=255), nullable=True),
+        sa.PrimaryKeyConstraint("submitter_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "etl_change",
+        sa.Column("change_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_key", sa.BigInteger(), nullable=False),
+        sa.Column("document_key", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("change_id"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "etl_cursor",
+        sa.Column("name", sa.String(length=64), autoincrement=False, nullable=False),
+        sa.Column("change_id", sa.BigInteger(), server_default="0", nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "etl_run",
+        sa.Column("run_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("started", sa.DateTime(), nullable=False),
+        sa.Column("finished", sa.DateTime(), nullable=True),
+        sa.Column("succeeded", sa.Boolean(), nullable=True),
+        sa.Column("summary", sa.JSON(), nullable=True),
+        sa.PrimaryKeyConstraint("run_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_document",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.Column("format", sa.String(length=32), nullable=False),
+        sa.Column("pages", sa.Integer(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("subject", sa.Text(), nullable=True),
+        sa.Column("keywords", sa.Text(), nullable=True),
+        sa.Column("doi", sa.Text(), nullable=True),
+        sa.Column("company", sa.Text(), nullable=True),
+        sa.Column("template", sa.Text(), nullable=True),
+        sa.Column("title_source", sa.String(length=32), nullable=True),
+        sa.Column("application_key", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("created", sa.DateTime(), nullable=True),
+        sa.Column("modified", sa.DateTime(), nullable=True),
+        sa.Column("printed", sa.DateTime(), nullable=True),
+        sa.Column("created_date_key", sa.Integer(), autoincrement=False, nullable=True),
+        sa.Column("modified_date_key", sa.Integer(), autoincrement=False, nullable=True),
+        sa.Column("editing_seconds", sa.BigInteger(), nullable=True),
+        sa.Column("revision_count", sa.BigInteger(), nullable=True),
+        sa.Column("metadata", sa.JSON(), nullable=False),
+        sa.Column("extraction", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["application_key"],
+            ["dim_application.application_key"],
+            name=op.f("fk_dim_document_application_key"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["created_date_key"],
+            ["dim_date.date_key"],
+            name=op.f("fk_dim_document_created_date_key"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["modified_date_key"],
+            ["dim_date.date_key"],
+            name=op.f("fk_dim_document_modified_date_key"),
+        ),
+        sa.PrimaryKeyConstraint("document_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "etl_source",
+        sa.Column("source_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("pattern", sa.Text(), nullable=True),
+        sa.Column("manifest", sa.Text(), nullable=True),
+        sa.Column("is_configured", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_key"],
+            ["dim_collection.collection_key"],
+            name=op.f("fk_etl_source_collection_key"),
+        ),
+        sa.PrimaryKeyConstraint("source_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "bridge_document_person",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("person_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("role", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_bridge_document_person_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_key"],
+            ["dim_person.person_key"],
+            name=op.f("fk_bridge_document_person_person_key"),
+        ),
+        sa.PrimaryKeyConstraint("document_key", "person_key", "role"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_bridge_document_person_person_key"),
+        "bridge_document_person",
+        ["person_key"],
+        unique=False,
+    )
+    op.create_table(
+        "fact_aside",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("text", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_aside_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key", "kind", "position"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_chunk",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("chunk_index", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("start_offset", sa.Integer(), nullable=False),
+        sa.Column("end_offset", sa.Integer(), nullable=False),
+        sa.Column("overlap", sa.Integer(), nullable=False),
+        sa.Column("first_page", sa.Integer(), nullable=True),
+        sa.Column("last_page", sa.Integer(), nullable=True),
+        sa.Column("section", sa.String(length=255), nullable=True),
+        sa.Column("role", sa.String(length=32), nullable=False),
+        sa.Column("language_key", sa.String(length=8), autoincrement=False, nullable=False),
+        sa.Column("sentence_count", sa.Integer(), nullable=False),
+        sa.Column("token_count", sa.Integer(), nullable=False),
+        sa.Column("unique_token_count", sa.Integer(), nullable=False),
+        sa.Column("char_count", sa.Integer(), nullable=False),
+        sa.Column("punctuation_count", sa.Integer(), nullable=False),
+        sa.Column("unique_token_ratio", sa.Double(), nullable=True),
+        sa.Column("mean_word_length", sa.Double(), nullable=True),
+        sa.Column("mean_sentence_length", sa.Double(), nullable=True),
+        sa.Column("written_word_count", sa.Integer(), nullable=False),
+        sa.Column("written_sentence_count", sa.Integer(), nullable=False),
+        sa.Column("written_char_count", sa.Integer(), nullable=False),
+        sa.Column("written_punctuation_count", sa.Integer(), nullable=False),
+        sa.Column("written_mean_word_length", sa.Double(), nullable=True),
+        sa.Column("written_mean_sentence_length", sa.Double(), nullable=True),
+        sa.Column("readability", sa.Double(), nullable=True),
+        sa.Column("top_words", sa.JSON(), nullable=False),
+        sa.Column("top_bigrams", sa.JSON(), nullable=False),
+        sa.Column("top_trigrams", sa.JSON(), nullable=False),
+        sa.Column("text", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("sentences", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_chunk_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["language_key"], ["dim_language.language_key"], name=op.f("fk_fact_chunk_language_key")
+        ),
+        sa.PrimaryKeyConstraint("document_key", "chunk_index"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_document",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("chunk_count", sa.Integer(), nullable=False),
+        sa.Column("language_key", sa.String(length=8), autoincrement=False, nullable=False),
+        sa.Column("sentence_count", sa.Integer(), nullable=False),
+        sa.Column("token_count", sa.Integer(), nullable=False),
+        sa.Column("unique_token_count", sa.Integer(), nullable=False),
+        sa.Column("char_count", sa.Integer(), nullable=False),
+        sa.Column("punctuation_count", sa.Integer(), nullable=False),
+        sa.Column("unique_token_ratio", sa.Double(), nullable=True),
+        sa.Column("mean_word_length", sa.Double(), nullable=True),
+        sa.Column("mean_sentence_length", sa.Double(), nullable=True),
+        sa.Column("written_word_count", sa.Integer(), nullable=False),
+        sa.Column("written_sentence_count", sa.Integer(), nullable=False),
+        sa.Column("written_char_count", sa.Integer(), nullable=False),
+        sa.Column("written_punctuation_count", sa.Integer(), nullable=False),
+        sa.Column("written_mean_word_length", sa.Double(), nullable=True),
+        sa.Column("written_mean_sentence_length", sa.Double(), nullable=True),
+        sa.Column("readability", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_document_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["language_key"],
+            ["dim_language.language_key"],
+            name=op.f("fk_fact_document_language_key"),
+        ),
+        sa.PrimaryKeyConstraint("document_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_flag",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("flag_key", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("pages", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_flag_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["flag_key"], ["dim_flag.flag_key"], name=op.f("fk_fact_flag_flag_key")
+        ),
+        sa.PrimaryKeyConstraint("document_key", "flag_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_ngram",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("n", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("extreme", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("ngram_rank", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ngram", sa.Text(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_ngram_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key", "n", "extreme", "ngram_rank"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_submission",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("file_key", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("is_current", sa.Boolean(), nullable=False),
+        sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("path", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("dossier", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("semester_key", sa.Integer(), autoincrement=False, nullable=True),
+        sa.Column("course_key", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("submitted_date_key", sa.Integer(), autoincrement=False, nullable=True),
+        sa.Column("submitted", sa.DateTime(), nullable=True),
+        sa.Column("status", sa.String(length=32), nullable=False),
+        sa.Column("reason", sa.String(length=32), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
+        sa.Column("bytes", sa.BigInteger(), nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=True),
+        sa.Column("run_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("location", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("location_key", sa.BigInteger(), nullable=False),
+        sa.Column("stamp", sa.String(length=255), nullable=False),
+        sa.Column("labels", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("recipe", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_key"],
+            ["dim_collection.collection_key"],
+            name=op.f("fk_fact_submission_collection_key"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["course_key"], ["dim_course.course_key"], name=op.f("fk_fact_submission_course_key")
+        ),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_submission_document_key"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["run_key"], ["etl_run.run_key"], name=op.f("fk_fact_submission_run_key")
+        ),
+        sa.ForeignKeyConstraint(
+            ["semester_key"],
+            ["dim_semester.semester_key"],
+            name=op.f("fk_fact_submission_semester_key"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["submitted_date_key"],
+            ["dim_date.date_key"],
+            name=op.f("fk_fact_submission_submitted_date_key"),
+        ),
+        sa.PrimaryKeyConstraint("submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_fact_submission_document_key"), "fact_submission", ["document_key"], unique=False
+    )
+    op.create_index(
+        op.f("ix_fact_submission_file_key"), "fact_submission", ["file_key"], unique=False
+    )
+    op.create_index(
+        op.f("ix_fact_submission_location_key"), "fact_submission", ["location_key"], unique=False
+    )
+    op.create_table(
+        "fact_trace",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("trace_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(length=32), nullable=False),
+        sa.Column("value", sa.String(length=255), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_trace_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key", "trace_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_fact_trace_trace_key"), "fact_trace", ["trace_key"], unique=False)
+    op.create_table(
+        "bridge_submission_submitter",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submitter_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_bridge_submission_submitter_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["submitter_key"],
+            ["dim_submitter.submitter_key"],
+            name=op.f("fk_bridge_submission_submitter_submitter_key"),
+        ),
+        sa.PrimaryKeyConstraint("submission_key", "submitter_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_bridge_submission_submitter_submitter_key"),
+        "bridge_submission_submitter",
+        ["submitter_key"],
+        unique=False,
+    )
+    op.create_table(
+        "fact_submission_flag",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("flag_key", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("person_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["flag_key"], ["dim_flag.flag_key"], name=op.f("fk_fact_submission_flag_flag_key")
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_key"],
+            ["dim_person.person_key"],
+            name=op.f("fk_fact_submission_flag_person_key"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_fact_submission_flag_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_key", "flag_key", "person_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_fact_submission_flag_person_key"),
+        "fact_submission_flag",
+        ["person_key"],
+        unique=False,
+    )

@@ -1,0 +1,111 @@
+"""The questions that commands and the Python API ask."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Select, Table, select
+
+from textspur.labels import Labels
+from textspur.outcome import Reason, Status, TextspurError
+from textspur.settings import Kind
+from textspur.warehouse import schema
+
+STAR_TABLES = {name: t for name, t in schema.metadata.tables.items() if not name.startswith("etl_")}
+
+
+class FileStatus(msgspec.Struct):
+    collection: str
+    path: str
+    status: Status
+    reason: Reason | None
+    advice: str | None
+    version: int
+    semester: str | None
+    course: str | None
+    submitters: list[str]
+    # Which of semester, course and submitter neither the path nor a manifest tells.
+    unknown: list[str]
+    flags: list[str]
+    location: str
+
+
+def star_table(name: str) -> Table:
+    if name not in STAR_TABLES:
+        raise TextspurError(f'There is no table "{name}". There are: {", ".join(STAR_TABLES)}.')
+    return STAR_TABLES[name]
+
+
+def file_statuses(connection: Connection, collection: str | None = None) -> Iterator[FileStatus]:
+    """The latest version of every file, by collection and path."""
+    submission, collections = schema.fact_submission.c, schema.dim_collection.c
+    flags = _flags(connection)
+    columns = "submission_key path status reason detail version labels location".split()
+    query = (
+        select(*collections["name", "kind"], *(submission[name] for name in columns))
+        .join_from(schema.fact_submission, schema.dim_collection)
+        .where(submission.is_current)
+        .order_by(collections.name, submission.path)
+    )
+    if collection:
+        query = query.where(collections.name == collection)
+    for row in connection.execute(query):
+        labels = msgspec.json.decode(row.labels, type=Labels)
+        reason = Reason(row.reason) if row.reason else None
+        told = {
+            "semester": labels.semester,
+            "course": labels.course,
+            "submitter": labels.submitters,
+        }
+        needs_labels = row.kind == Kind.SUBMISSIONS and row.status != Status.SKIPPED
+        yield FileStatus(
+            collection=row.name,
+            path=row.path,
+            status=Status(row.status),
+            reason=reason,
+            advice=reason and f"{reason.advice} {row.detail or ''}".strip(),
+            version=row.version,
+            semester=labels.semester.name if labels.semester else None,
+            course=labels.course,
+            submitters=[str(one.identifier or one.name) for one in labels.submitters],
+            unknown=[name for name, value in told.items() if needs_labels and not value],
+            flags=sorted(flags.get(row.submission_key, ())),
+            location=row.location,
+        )
+
+
+def _flags(connection: Connection) -> dict[int, set[str]]:
+    submission, of_document = schema.fact_submission.c, schema.fact_flag.c
+    query = (
+        select(submission.submission_key, of_document.flag_key)
+        .where(submission.document_key == of_document.document_key)
+        .union(select(*schema.fact_submission_flag.c["submission_key", "flag_key"]))
+    )
+    flags: dict[int, set[str]] = {}
+    for key, flag in connection.execute(query):
+        flags.setdefault(key, set()).add(flag)
+    return flags
+
+
+def documents_query() -> Select[Any]:
+    """One row for the latest version of each loaded file, with its labels and measures."""
+    submission, document = schema.fact_submission.c, schema.dim_document.c
+    return (
+        select(
+            schema.dim_collection.c.name.label("collection"),
+            submission.path,
+            schema.dim_semester.c.name.label("semester"),
+            schema.dim_course.c.name.label("course"),
+            *submission["submitted", "status"],
+            *document["format", "pages", "title", "created", "modified"],
+            schema.fact_document,
+        )
+        .select_from(schema.fact_submission)
+        .join(schema.dim_collection)
+        .outerjoin(schema.dim_semester)
+        .outerjoin(schema.dim_course)
+        .join(schema.dim_document)
+        .join(schema.fact_document)
+        .where(submission.is_current)
+        .order_by(schema.dim_collection.c.name, submission.path)
+    )

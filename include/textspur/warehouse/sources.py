@@ -1,0 +1,116 @@
+"""What discover needs from the warehouse: the sources and files that it knows."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from sqlalchemy import Connection, delete, select, update
+
+from textspur.keys import key_of
+from textspur.outcome import TextspurError
+from textspur.settings import Kind
+from textspur.sources.file import is_within, shown
+from textspur.sources.labelling import Source
+from textspur.warehouse import changes
+from textspur.warehouse.dimensions import collection_key
+from textspur.warehouse.schema import dim_collection, etl_source, fact_submission
+from textspur.warehouse.submissions import location_key
+from textspur.warehouse.writes import in_groups, upsert
+
+
+class Known(Struct, gc=False):
+    submission_key: int
+    version: int
+    path: str
+    stamp: str
+    labels: str
+    recipe: str
+    sha256: str | None
+    document_key: int | None
+    reason: str | None
+    detail: str | None
+    bytes: int
+
+
+def known_files(connection: Connection, collection: str, place: str) -> dict[str, Known]:
+    """The latest version of each file at or below `place`, by location."""
+    columns = fact_submission.c
+    query = select(columns.location, *(columns[name] for name in Known.__struct_fields__)).where(
+        columns.collection_key == collection_key(collection),
+        columns.is_current,
+        columns.location.startswith(place, autoescape=True),
+    )
+    rows = connection.execution_options(yield_per=5_000).execute(query)
+    return {location: Known(*rest) for location, *rest in rows if is_within(location, place)}
+
+
+def known_sources(connection: Connection) -> list[Source]:
+    """The sources that were given by hand, with the pattern and manifest given last."""
+    query = (
+        select(
+            dim_collection.c.name,
+            dim_collection.c.kind,
+            *etl_source.c["url", "pattern", "manifest"],
+        )
+        .join_from(etl_source, dim_collection)
+        .where(~etl_source.c.is_configured)
+        .order_by(dim_collection.c.name)
+    )
+    return [Source(name, Kind(kind), *rest) for name, kind, *rest in connection.execute(query)]
+
+
+def collection_kinds(connection: Connection) -> dict[str, Kind]:
+    rows = connection.execute(select(*dim_collection.c["name", "kind"]))
+    return {name: Kind(kind) for name, kind in rows}
+
+
+def register_collection(connection: Connection, source: Source) -> None:
+    if not 0 < len(source.collection) <= 255:
+        raise TextspurError("A collection's name must have 1 to 255 characters.")
+    key = collection_key(source.collection)
+    row = {"collection_key": key, "name": source.collection, "kind": source.kind.value}
+    upsert(connection, dim_collection, [row])
+
+
+def register_source(connection: Connection, source: Source, *, is_configured: bool) -> None:
+    key = key_of("source", source.collection, None if is_configured else source.url)
+    if is_configured:
+        changes.lock(connection)
+        before = connection.scalar(select(etl_source.c.url).where(etl_source.c.source_key == key))
+        if before and before != shown(source.url):
+            _rebase(connection, source, before)
+    row = {
+        "source_key": key,
+        "collection_key": collection_key(source.collection),
+        "url": shown(source.url),
+        "pattern": source.pattern,
+        "manifest": source.manifest,
+        "is_configured": is_configured,
+    }
+    upsert(connection, etl_source, [row])
+
+
+def unregister_source(connection: Connection, source: Source) -> None:
+    key = key_of("source", source.collection, source.url)
+    connection.execute(delete(etl_source).where(etl_source.c.source_key == key))
+
+
+def drop_notes(connection: Connection, submission_keys: Iterable[int]) -> None:
+    """Remove rows that only noted a lock file or a manifest row, once that has gone."""
+    for keys in in_groups(submission_keys):
+        columns = fact_submission.c
+        where = columns.submission_key.in_(keys), columns.sha256.is_(None)
+        connection.execute(delete(fact_submission).where(*where))
+
+
+def _rebase(connection: Connection, source: Source, before: str) -> None:
+    """The share is mounted elsewhere now: its files are the same submissions as before."""
+    root = shown(source.url)
+    if is_within(root, before) or is_within(before, root):
+        return  # the files are where they were, and only their paths change
+    for location, known in known_files(connection, source.collection, before).items():
+        moved = root + location.removeprefix(before)
+        connection.execute(
+            update(fact_submission)
+            .where(fact_submission.c.submission_key == known.submission_key)
+            .values(location=moved, location_key=location_key(source.collection, moved))
+        )

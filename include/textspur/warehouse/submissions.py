@@ -1,0 +1,171 @@
+"""Record a file as a submission: a new one, a new version, a move, or the same with new labels."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, delete, select
+
+from textspur.keys import key_of, key_of_hash
+from textspur.labels import Labels
+from textspur.outcome import Reason
+from textspur.sources.file import File, Work
+from textspur.warehouse import changes
+from textspur.warehouse.dimensions import Dimensions, collection_key
+from textspur.warehouse.schema import bridge_submission_submitter, fact_submission
+from textspur.warehouse.writes import Row, in_groups, upsert
+
+# Whether the file at a location and path has gone, so that a file at another path may be it.
+HasGone = Callable[[str, str, File], bool]
+
+
+def location_key(collection: str, location: str) -> int:
+    return key_of("location", collection, location)
+
+
+def label_columns(labels: Labels, dimensions: Dimensions) -> Row:
+    return {
+        "semester_key": dimensions.semester(labels.semester),
+        "course_key": dimensions.course(labels.course),
+        "submitted_date_key": dimensions.date(labels.submitted),
+        "submitted": labels.submitted,
+        "labels": msgspec.json.encode(labels).decode(),
+    }
+
+
+class Ledger:
+    """One transaction's view of the submissions that some files touch."""
+
+    def __init__(
+        self, connection: Connection, files: list[File], dimensions: Dimensions, has_gone: HasGone
+    ) -> None:
+        self._connection, self._dimensions, self._has_gone = connection, dimensions, has_gone
+        changes.lock(connection)
+        self._rows: dict[int, Row] = {}
+        self._select("location_key", (location_key(f.collection, f.location) for f in files))
+        self._select("document_key", (key_of_hash(f.sha256) for f in files if f.sha256))
+        self._select("file_key", [row["file_key"] for row in self._rows.values()])
+        self._select("submission_key", (_first_key(file) for file in files))
+        self._current, self._versions = {}, defaultdict(list)
+        self._by_content = defaultdict(list)
+        for row in sorted(self._rows.values(), key=lambda row: (row["version"], row["location"])):
+            self._versions[row["file_key"]].append(row)
+            if row["is_current"]:
+                self._current[row["location_key"]] = row
+                self._by_content[row["collection_key"], row["sha256"]].append(row)
+        self._changed: dict[int, Row] = {}
+        self._dropped: list[int] = []
+
+    def record(self, file: File, recipe: str, run_key: int) -> bool:
+        """Returns whether the file turned out to have moved."""
+        place = location_key(file.collection, file.location)
+        latest = self._current.get(place)
+        if file.work is Work.RELABEL and not (latest and latest["sha256"] == file.sha256):
+            return False  # another run has been here since, and knew better
+        if latest and not latest["sha256"] and file.sha256:
+            latest = self._drop_placeholder(latest)
+        moved = None if latest else self._moved_here(file)
+        latest = latest or moved
+        if latest and (latest["sha256"] == file.sha256 or not latest["sha256"]):
+            row = latest
+        else:
+            row = self._new_version(file, latest)
+        row.update(
+            label_columns(file.labels, self._dimensions),
+            is_current=True,
+            collection_key=collection_key(file.collection),
+            path=file.path,
+            dossier=file.path.rpartition("/")[0],
+            location=file.location,
+            location_key=place,
+            stamp=file.stamp,
+        )
+        if file.work is not Work.RELABEL:
+            row.update(_outcome(file), recipe=recipe, run_key=run_key)
+        self._current[place] = self._changed[row["submission_key"]] = row
+        return moved is not None
+
+    def commit(self) -> None:
+        connection, rows = self._connection, self._changed.values()
+        members = [
+            {
+                "submission_key": row["submission_key"],
+                "submitter_key": self._dimensions.submitter(submitter, row["file_key"]),
+            }
+            for row in rows
+            for submitter in _labels(row).submitters
+        ]
+        self._dimensions.write(connection)
+        for table, keys in (
+            (fact_submission, self._dropped),
+            (bridge_submission_submitter, list(self._changed)),
+        ):
+            for group in in_groups(keys):
+                connection.execute(delete(table).where(table.c.submission_key.in_(group)))
+        upsert(connection, fact_submission, rows)
+        upsert(connection, bridge_submission_submitter, members)
+        changes.append(connection, [(row["submission_key"], row["document_key"]) for row in rows])
+
+    def _select(self, column: str, values: Iterable[Any]) -> None:
+        for group in in_groups(set(values)):
+            query = select(fact_submission).where(fact_submission.c[column].in_(group))
+            for row in self._connection.execute(query).mappings():
+                self._rows.setdefault(row["submission_key"], dict(row))
+
+    def _drop_placeholder(self, row: Row) -> Row | None:
+        """A file that could not be read is no version: the one before it is the latest again."""
+        self._dropped.append(row["submission_key"])
+        self._changed.pop(row["submission_key"], None)
+        versions = self._versions[row["file_key"]]
+        versions.remove(row)
+        return versions[-1] if versions else None
+
+    def _moved_here(self, file: File) -> Row | None:
+        alike = (
+            self._by_content[collection_key(file.collection), file.sha256] if file.sha256 else []
+        )
+        # With the same name first: two copies that move together must not change places.
+        name = file.path.rpartition("/")[2]
+        for row in sorted(alike, key=lambda row: not row["path"].endswith(name)):
+            if (
+                row["submission_key"] not in self._changed
+                and not file.labels.names_someone_else(_labels(row))
+                and self._has_gone(row["location"], row["path"], file)
+            ):
+                del self._current[row["location_key"]]
+                return row
+        return None
+
+    def _new_version(self, file: File, previous: Row | None) -> Row:
+        key = key_of(previous["submission_key"], file.sha256) if previous else _first_key(file)
+        while key in self._rows:  # the file that first had this key has moved away
+            key = key_of(key)
+            self._select("submission_key", [key])
+        row = {"submission_key": key, "file_key": key, "version": 1}
+        if previous:
+            row |= {"file_key": previous["file_key"], "version": previous["version"] + 1}
+            previous["is_current"] = False
+            self._changed[previous["submission_key"]] = previous
+        self._rows[key] = row
+        self._versions[row["file_key"]].append(row)
+        return row
+
+
+def _first_key(file: File) -> int:
+    return key_of("submission", file.collection, file.location, file.sha256)
+
+
+def _labels(row: Row) -> Labels:
+    return msgspec.json.decode(row["labels"], type=Labels)
+
+
+def _outcome(file: File) -> Row:
+    return {
+        "document_key": key_of_hash(file.sha256) if file.sha256 and file.has_document else None,
+        "status": file.status.value,
+        "reason": file.reason and Reason(file.reason).value,
+        "detail": file.detail or None,
+        "bytes": file.size,
+        "sha256": file.sha256,
+    }
