@@ -56,6 +56,7 @@ HIDDEN = {
     "clipped": secret("0 0 10 10 re W n"),
     "clipped by two far corners": secret("0 0 9 9 re 590 790 9 9 re W n"),
     "under a box": secret() + "1 g " + BOX,
+    "under a broad stroke": secret() + "1 G 20 w 60 504 m 260 504 l S",
     "under a picture": secret() + placed("Noise"),
     "white in a form": "/WhiteForm Do",
     "in a shrunk form": placed("Form", "0.1 0 0 0.1 0 0"),

@@ -105,8 +105,9 @@ def test_characters_that_pdfium_drops_or_doubles_do_not_shift_later_lines():
     assert (later.text, later.size, round(later.left)) == ("Later", 20, 200)
 
 
-def test_look_alike_letters_and_zero_width_characters_are_flagged_and_undone():
+@pytest.mark.parametrize("unseen", "\u200b\u200c\u200d\u2060\ufeff")
+def test_look_alike_letters_and_zero_width_characters_are_flagged_and_undone(unseen):
     disguised = show("The meth#d is so|und", font="U")
-    document = read(pdf(show("Nothing here"), disguised, **mapped({"#": "о", "|": "\u200c"})))
+    document = read(pdf(show("Nothing here"), disguised, **mapped({"#": "о", "|": unseen})))
     assert "The method is sound" in document.text
     assert flags(document) == {"look_alike_letters": (1, [2]), "zero_width_characters": (1, [2])}

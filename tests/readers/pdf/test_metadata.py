@@ -99,6 +99,13 @@ def test_broken_metadata_costs_only_itself():
     assert (found.producer, found.authors, found.modified) == ("Kept", [], None)
 
 
+def test_xmp_is_kept_to_a_depth_that_a_database_can_store():
+    deep = XMP.replace("<dc:title>", "<a:x>" * 150 + "</a:x>" * 150 + "<dc:title>")
+    found = metadata(xmp=deep)
+    assert found.title == "Mosses"
+    assert str(found.raw["xmp"]["xmp:x"]).count("{") == 16
+
+
 def test_xmp_loads_no_outside_entity(tmp_path):
     (tmp_path / "private").write_text("private words")
     head = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>'

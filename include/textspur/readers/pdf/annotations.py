@@ -52,7 +52,9 @@ class Annotations(Struct):
 
 def read_annotations(page: pdfium.PdfPage) -> Annotations:
     found = Annotations()
-    handles = bulk.each("FPDFPage_GetAnnot", range(api.FPDFPage_GetAnnotCount(page.raw)), page.raw)
+    if not (count := api.FPDFPage_GetAnnotCount(page.raw)):
+        return found
+    handles = bulk.each("FPDFPage_GetAnnot", range(count), page.raw)
     try:
         for handle, kind in zip(handles, bulk.each("FPDFAnnot_GetSubtype", handles), strict=True):
             if kind == api.FPDF_ANNOT_WIDGET:

@@ -1,6 +1,8 @@
 """A page's text, with exactly one code point for each of PDFium's characters."""
 
 import ctypes
+from functools import cache
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
@@ -18,12 +20,23 @@ Span = tuple[int, int]
 def read_characters(text_page: pdfium.PdfTextPage) -> str:
     """A character beyond U+FFFF may come as two surrogates, because PDFium counts it twice."""
     count = api.FPDFText_CountChars(text_page.raw)
-    return _read(text_page, 0, count, (ctypes.c_ushort * (2 * count + 1))()) if count > 0 else ""
+    return _read(text_page, 0, count, _buffer(count.bit_length())) if count > 0 else ""
 
 
-def _read(
-    text_page: pdfium.PdfTextPage, start: int, count: int, buffer: "ctypes.Array[ctypes.c_ushort]"
-) -> str:
+def object_codes(text_page: pdfium.PdfTextPage, handle: Any) -> set[int]:
+    """The different UTF-16 units in one text object, without white space."""
+    buffer = _buffer(api.FPDFText_CountChars(text_page.raw).bit_length())
+    size = api.FPDFTextObj_GetText(handle, text_page.raw, buffer, ctypes.sizeof(buffer))
+    return set(buffer[: size // 2]) - set(map(ord, BLANK))
+
+
+@cache
+def _buffer(bits: int) -> Any:
+    """Twice as many units as `bits` can count. Each new length costs ctypes a new class."""
+    return (ctypes.c_ushort * (2 << bits))()
+
+
+def _read(text_page: pdfium.PdfTextPage, start: int, count: int, buffer: Any) -> str:
     written = api.FPDFText_GetText(text_page.raw, start, count, buffer) - 1
     # A range that starts on a character left out is silently moved on.
     if written == count and api.FPDFText_GetTextIndexFromCharIndex(text_page.raw, start) >= 0:

@@ -1,6 +1,5 @@
 """Find the characters that a reader cannot see, and take them out of a page's text."""
 
-import ctypes
 import re
 from itertools import groupby
 from typing import Any
@@ -8,11 +7,10 @@ from typing import Any
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
-from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.annotations import Box
-from textspur.readers.pdf.characters import GONE, LINE_END_HYPHEN, Span
+from textspur.readers.pdf.characters import GONE, LINE_END_HYPHEN, Span, object_codes
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.pictures import is_mostly_picture
 from textspur.readers.pdf.rendering import Comparison
@@ -75,12 +73,9 @@ def _has_ink(character: str) -> bool:
 
 def _spells(text_page: pdfium.PdfTextPage, handle: Any) -> bool:
     """Whether text with no outline is words. Spaces can have odd codes, but few different ones."""
-    buffer = (ctypes.c_ushort * api.FPDFText_CountChars(text_page.raw))()
-    size = api.FPDFTextObj_GetText(handle, text_page.raw, buffer, ctypes.sizeof(buffer))
     # A font that is not in the file may lack its glyphs only on this machine.
-    return len(set(buffer[: size // 2]) - set(b"\0\r\n ")) > 2 and bool(
-        api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
-    )
+    embedded = api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
+    return bool(embedded) and len(object_codes(text_page, handle)) > 2
 
 
 def _letters(
@@ -141,7 +136,7 @@ def _unseen(
 
 
 def _leaves_gap(text_page: pdfium.PdfTextPage, before: int, after: int) -> bool:
-    boxes: NDArray[Any] = bulk.table("FPDFText_GetLooseCharBox", [before, after], text_page.raw)
+    boxes = bulk.table("FPDFText_GetLooseCharBox", [before, after], text_page.raw)
     (left, top, right, bottom), (next_left, next_top, next_right, next_bottom) = boxes.tolist()
     gap = max(next_left - right, left - next_right, next_bottom - top, bottom - next_top)
     return bool(gap > _SPACE_EMS * max(top - bottom, right - left))

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
 
+_TOP_LEVEL = np.array([-1])
+
 
 class Objects(Struct):
     """In the order of painting. A form object is followed by its content."""
@@ -55,7 +57,7 @@ def _describe(handles: list[Any]) -> Objects:
         handles,
         np.frombuffer(kinds, np.uint8),
         bulk.table("FPDFPageObj_GetBounds", handles),
-        np.full(len(handles), -1),
+        _TOP_LEVEL.repeat(len(handles)),
     )
     return _with_forms_opened(objects) if api.FPDF_PAGEOBJ_FORM in kinds else objects
 

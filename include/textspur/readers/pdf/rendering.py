@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from textspur.readers.pdf.objects import Objects
 
-_PIXELS_A_POINT = 2.0
+_PIXELS_A_POINT = 1.5
 _MOST_PIXELS = 8_000_000
 # A smaller difference in every channel, of 255, is lost on a screen and in print.
 _CONTRAST = 20
@@ -42,14 +42,16 @@ class Comparison:
             _show(objects, texts, False)
             self._ground = self._render(page)
             _show(objects, indices, True)
-            self._marked = self._render(page)
+            marked = self._render(page)
         finally:
             _show(objects, texts, True)
+        self._changed = (
+            np.maximum(marked, self._ground) - np.minimum(marked, self._ground) >= _CONTRAST
+        )
 
     def shows(self, box: int) -> bool:
         """Whether the text changes what is seen in this box."""
-        ground, marked = self._ground[self._areas[box]], self._marked[self._areas[box]]
-        return bool(np.abs(ground.astype(np.int16) - marked).max(initial=0) >= _CONTRAST)
+        return bool(np.count_nonzero(self._changed[self._areas[box]]))
 
     def is_busy(self, box: int) -> bool:
         """Whether the ground in this box has edges both ways, as writing has and a rule has not."""
@@ -68,7 +70,7 @@ class Comparison:
         unturned = -api.FPDFPage_GetRotation(page.raw) % 4
         api.FPDF_RenderPageBitmap(bitmap, page.raw, -x0, -y0, *self._size, unturned, api.FPDF_ANNOT)
         api.FPDFBitmap_Destroy(bitmap)
-        return pixels[:, :, :3]
+        return pixels
 
 
 def _show(objects: Objects, indices: NDArray[np.intp], shown: bool) -> None:

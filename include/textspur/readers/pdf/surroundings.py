@@ -16,6 +16,7 @@ from textspur.readers.pdf.objects import Objects, transform
 _SIMILAR = 48
 _INWARD = np.array([1, 1, -1, -1], np.float32)
 _RECTANGLE_SEGMENTS = 5
+_BROAD_POINTS = 4
 _PAIRS_AT_ONCE = 1 << 18
 
 
@@ -61,10 +62,12 @@ def lost_among_shapes(
     shapes, shape = np.unique(shapes[shape], return_inverse=True)
     handles, kinds = [objects.handles[at] for at in shapes.tolist()], objects.kinds[shapes]
     fills = bulk.table("FPDFPageObj_GetFillColor", handles).view(np.int32)
-    filled = bulk.table("FPDFPath_GetDrawMode", handles)[:, 0] != api.FPDF_FILLMODE_NONE
-    pictured = (kinds == api.FPDF_PAGEOBJ_IMAGE) | (kinds == api.FPDF_PAGEOBJ_SHADING)
+    filled, stroked = bulk.table("FPDFPath_GetDrawMode", handles).T != 0
+    # Only drawing tells what a picture or a broad stroke does at a place.
+    unknown = (kinds == api.FPDF_PAGEOBJ_IMAGE) | (kinds == api.FPDF_PAGEOBJ_SHADING)
+    unknown |= stroked & (bulk.table("FPDFPageObj_GetStrokeWidth", handles)[:, 0] > _BROAD_POINTS)
     alike = np.abs(colours[text, :3] - fills[shape, :3]).max(axis=1) < _SIMILAR
-    lost[text[pictured[shape] | (filled[shape] & (alike | (shapes[shape] > texts[text])))]] = True
+    lost[text[unknown[shape] | (filled[shape] & (alike | (shapes[shape] > texts[text])))]] = True
     return lost.nonzero()[0]
 
 

@@ -9,6 +9,8 @@ from textspur.readers.cleaning import clean
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _LISTS = {f"{_RDF}{kind}" for kind in ("Seq", "Bag", "Alt")}
+# A database limits how deep JSON may nest.
+_DEPTH = 16
 # A file may choose any prefix, and old ones write "xap" for "xmp".
 _PREFIXES = {
     "http://purl.org/dc/elements/1.1/": "dc",
@@ -29,11 +31,11 @@ def read_xmp(packet: bytes) -> dict[str, Any]:
     root = etree.fromstring(packet, parser)
     properties: dict[str, Any] = {}
     for graph in () if root is None else root.iter(f"{_RDF}RDF"):
-        properties |= _structure(graph)
+        properties |= _structure(graph, 0)
     return properties
 
 
-def _structure(element: Any) -> dict[str, Any]:
+def _structure(element: Any, depth: int) -> dict[str, Any]:
     fields: dict[str, Any] = {
         _name(element, name): clean(value)
         for name, value in element.items()
@@ -41,19 +43,25 @@ def _structure(element: Any) -> dict[str, Any]:
     }
     for child in element.iterchildren(etree.Element):
         if child.tag == f"{_RDF}Description":
-            fields |= _structure(child)
+            fields |= _structure(child, depth)
         else:
-            fields[_name(child, child.tag)] = _value(child)
+            fields[_name(child, child.tag)] = _value(child, depth + 1)
     return fields
 
 
-def _value(element: Any) -> Any:
+def _value(element: Any, depth: int) -> Any:
+    if depth > _DEPTH:
+        return None
     for child in element:
         if child.tag in _LISTS:
             items = child.iterchildren(etree.Element)
-            return [_value(i) for i in sorted(items, key=lambda i: i.get(_LANGUAGE) != "x-default")]
+            return [
+                _value(i, depth + 1)
+                for i in sorted(items, key=lambda i: i.get(_LANGUAGE) != "x-default")
+            ]
     return (
-        _structure(element) or clean(element.get(f"{_RDF}resource") or element.text or "").strip()
+        _structure(element, depth)
+        or clean(element.get(f"{_RDF}resource") or element.text or "").strip()
     )
 
 
