@@ -34,8 +34,11 @@ for file in sys.argv[1:]:
     except Exception:
         print(json.dumps({"file": file}))
 """
+# Tika would run Tesseract on every picture if it found it, which is no part of this job.
 PEERS = {
     "Tika": """
+import os
+os.environ["PATH"] = os.devnull
 from extractous import Extractor
 extract = Extractor().set_extract_string_max_length(10_000_000).extract_file_to_string
 """,
@@ -88,6 +91,8 @@ def speed(files: list[Path], peers: str, least_files: int) -> None:
             runs = {name: run(command, timed) for name, command in commands.items()}
         cells = [
             f"{opened[name]}; {len(timed) / result.cpu_seconds:.3g}; {result.megabytes}"
+            if timed
+            else str(opened[name])
             for name, result in runs.items()
         ]
         ratio = f"{runs['Tika'].cpu_seconds / runs['Textspur'].cpu_seconds:.2f}" if timed else ""

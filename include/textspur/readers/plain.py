@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-import chardet
-
-from textspur.document import Document, Flag, Metadata, Paragraph, Role
+from textspur.document import Document, Flag, Paragraph, Role
 from textspur.outcome import Reason, Refusal
 from textspur.readers import markdown
 from textspur.readers.content import Content
+from textspur.readers.decoding import decode
 from textspur.readers.lookalikes import unmask
 from textspur.readers.roles import assign_roles
 
@@ -21,11 +20,9 @@ _LONGEST_WRAPPED_LINE = 200
 
 def read_text(content: Content) -> Document:
     # No encoding takes more than four bytes for a character.
-    data = content.data[: 4 * content.limits.characters + 8]
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
-    if encoding is None:
+    whole = decode(content.data[: 4 * content.limits.characters + 8])
+    if whole is None:
         raise Refusal(Reason.UNSUPPORTED)
-    whole = data.decode(encoding, "replace")
     if _MARKUP.match(whole):
         raise Refusal(Reason.UNSUPPORTED, "It is HTML, XML or PostScript.")
     text = whole[: content.limits.characters]
@@ -33,7 +30,6 @@ def read_text(content: Content) -> Document:
         format="txt",
         text=text,
         paragraphs=[],
-        metadata=Metadata(raw={"encoding": encoding}),
         flags=[Flag(name, count) for name, count in unmask(text)[1].items()],
     )
     lines = (line.span() for line in _LINE.finditer(text))

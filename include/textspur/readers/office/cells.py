@@ -11,6 +11,7 @@ _BUILT_IN_DATES = frozenset([*range(14, 23), *range(27, 37), 45, 47, *range(50, 
 _BUILT_IN_PERCENTAGES = (9, 10)
 _LITERALS = re.compile(r'"[^"]*+"?|[\\_*].|\[(?![hms]+\])[^\]]*+\]?|general', re.IGNORECASE)
 _LAST_DAY = 2_957_000
+_FEW_CELLS, _BATCH_CHARACTERS = 32, 20_000
 
 
 class Numbers:
@@ -43,13 +44,22 @@ def _kind(code: str) -> str:
 
 
 def add_sheet(draft: Draft, name: str, rows: Iterable[list[str]]) -> None:
-    heading, most = name, draft.limits.characters
-    for cells in rows:
-        # One long shared string in every cell would make a row of gigabytes.
-        while len(cells) > 1 and sum(map(len, cells[: (len(cells) + 1) // 2])) > most:
-            cells = cells[: (len(cells) + 1) // 2]
-        if row := "\t".join(filter(None, cells)):
-            if heading:
-                draft.add(heading, Role.HEADING)
-                heading = ""
-            draft.add(row)
+    """Rows are short, so many are cleaned at once. Those before any damage are kept."""
+    batch: list[str] = []
+    size, most = 0, draft.limits.characters
+    try:
+        for cells in rows:
+            # One long shared string in every cell would make a row of gigabytes.
+            while len(cells) > _FEW_CELLS and sum(map(len, cells[: len(cells) // 2])) > most:
+                cells = cells[: len(cells) // 2]
+            if row := "\t".join(filter(None, cells)):
+                if name:
+                    draft.add(name, Role.HEADING)
+                    name = ""
+                batch.append(row)
+                size += len(row)
+                if size > _BATCH_CHARACTERS:
+                    full, batch, size = batch, [], 0
+                    draft.add("\n\n".join(full))
+    finally:
+        draft.add("\n\n".join(batch))

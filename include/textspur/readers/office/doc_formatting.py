@@ -31,12 +31,12 @@ _ROLES = (
 _DELETED, _HIDDEN, _SIZE, _CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4A30
 _COLOUR_INDEX, _COLOUR, _HIGHLIGHT, _OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2640
 _IN_TABLE, _SHADINGS, _TABLE_DEFINITION = 0x2416, (0xCA71, 0xC64D), 0xD608
-_INDEXED_SHADINGS = (0x4866, 0x442D)
+_BOLD, _INDEXED_SHADINGS = 0x0835, (0x4866, 0x442D)
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _WHITE_INDEX, _AUTOMATIC, _BODY_LEVEL = 8, 0xFF, 9
-_TOGGLED_ON = (1, 0x81)
+_TOGGLED_ON, _AS_STYLE = (1, 0x81), 0x80
 # Word 6 has codes of one byte: their successors, and the sizes of character operands.
-_OLD_CODES = {65: _DELETED, 92: _HIDDEN, 99: _SIZE, 80: _CHARACTER_STYLE}
+_OLD_CODES = {65: _DELETED, 85: _BOLD, 92: _HIDDEN, 99: _SIZE, 80: _CHARACTER_STYLE}
 _OLD_SIZES = (
     dict.fromkeys((65, 66, 67, 71, 75, *range(85, 93), 94, 98, 100, 102, 104, 117, 118), 1)
     | dict.fromkeys((69, 72, 80, 93, 96, 97, 99, 101, 107, 109, 110), 2)
@@ -145,8 +145,12 @@ class WordFormatting:
             value = int.from_bytes(operand[:4], "little")
             if code == _DELETED:
                 formatting["deleted"] = value in _TOGGLED_ON
-            elif code == _HIDDEN and value != 0x80:
+            elif code == _HIDDEN and value != _AS_STYLE:
                 formatting["hidden"] = value in _TOGGLED_ON
+            elif code == _BOLD and value != _AS_STYLE:
+                formatting["bold"] = value in _TOGGLED_ON
+            elif code == _IN_TABLE and value:
+                formatting |= {"in_table": True, "shaded": True}
             elif code == _SIZE:
                 formatting["tiny"] = is_tiny(value / 2)
             elif code == _CHARACTER_STYLE:
@@ -167,7 +171,7 @@ def _may_shade(code: int, value: int, operand: bytes) -> bool:
         return u16(operand, 8) not in (0, 0xFFFF) or not (operand[7] or is_white(operand[4:7]))
     if code in _INDEXED_SHADINGS:
         return value != 0xFFFF and value >> 5 not in (0, _WHITE_INDEX)
-    return code in (_HIGHLIGHT, _IN_TABLE) and value not in (0, _WHITE_INDEX)
+    return code == _HIGHLIGHT and value not in (0, _WHITE_INDEX)
 
 
 def _modifiers(data: bytes) -> Iterator[tuple[int, bytes]]:

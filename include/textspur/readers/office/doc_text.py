@@ -44,7 +44,7 @@ class BinaryText:
         for at, stop in pairwise([start, *cuts, end] if start < end else []):
             if paragraph is None:
                 paragraph = self._paragraph_at(at, end, shaded)
-            look = look_of(paragraph | self._formatting.characters.at(at))
+            formatting = paragraph | self._formatting.characters.at(at)
             first = file.characters[at]
             if at in self.backdrops:
                 flow.start_backdrop()
@@ -56,13 +56,19 @@ class BinaryText:
                 fields += [False] * (first == _FIELD_RESULT)
             elif at in self.insets:
                 inner_start, inner_end, role = self.insets.pop(at)
-                self.read(inner_start, inner_end, flow.inset(role, look), shaded=role is None)
+                self.read(
+                    inner_start,
+                    inner_end,
+                    flow.inset(role, look_of(formatting)),
+                    shaded=role is None,
+                )
             elif _PARAGRAPH_END.match(first):
-                mark = Look.SHOWN if first == _CELL_END else look
+                mark = Look.SHOWN if first == _CELL_END else look_of(formatting)
                 flow.end_paragraph(paragraph.get("role", Role.BODY), mark)
                 paragraph = None
             elif not codes:
-                flow.write(_IN_LINE.get(first) or file.decode(file.characters[at:stop]), look)
+                text = _IN_LINE.get(first) or file.decode(file.characters[at:stop])
+                flow.write_run(text, formatting)
         flow.close()
 
     def _paragraph_at(self, position: int, end: int, shaded: bool) -> Formatting:

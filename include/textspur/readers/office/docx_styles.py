@@ -16,7 +16,7 @@ from textspur.readers.office.styles import (
 _OFF = ("0", "false", "off")
 _BODY_LEVEL = "9"
 _TELLING = frozenset(
-    {"vanish", "color", "sz", "shd", "highlight", "outlineLvl", "pStyle", "rStyle", "textFill"}
+    {"b", "vanish", "color", "sz", "shd", "highlight", "outlineLvl", "pStyle", "rStyle", "textFill"}
 )
 
 
@@ -67,6 +67,8 @@ def _own(properties: Element) -> tuple[str, Formatting]:
             formatting["white"] = is_white_hex(value)
         elif name == "pStyle" or name == "rStyle":
             style = value
+        elif name == "b":
+            formatting["bold"] = value not in _OFF
         elif name == "vanish":
             formatting["hidden"] = value not in _OFF
         elif name == "outlineLvl":

@@ -90,6 +90,7 @@ class WordText:
         if name in _REMOVALS or (name == "tr" and child(element, "trPr", "del") is not None):
             return around | {"deleted": True}
         if name == "tbl":
+            around = around | {"in_table": True}
             style = attribute(child(element, "tblPr", "tblStyle"), "val")
             if self._styles.shades_table(style) or shades(child(element, "tblPr", "shd")):
                 return around | {"shaded": True}
@@ -121,7 +122,7 @@ class WordText:
             elif True in self._fields:
                 continue
             elif name == "t" or name == "delText":
-                self._flow.write(element.text or "", look_of(around))
+                self._flow.write_run(element.text or "", around)
             elif name in _CHARACTERS:
                 self._flow.write(_CHARACTERS[name], look_of(around))
             elif name in _NOTE_REFERENCES:

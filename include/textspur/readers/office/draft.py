@@ -21,6 +21,8 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 # Some roles are left out of screening, so a style alone must not give them to prose.
 _SHORT_ROLES = frozenset({Role.HEADING, Role.CONTENTS, Role.TITLE_PAGE})
 _LONGEST_TITLE = 400
+_FEWEST_STYLED_HEADINGS = 3
+_HEADING_WORDING = re.compile(r"\w.{1,120}[^.,;:]")
 _PATH_SEPARATOR = re.compile(r"[/\\]")
 
 
@@ -38,6 +40,7 @@ class Draft:
         self.revision_authors: list[str | None] = []
         self._texts: list[str] = []
         self._paragraphs: list[Paragraph] = []
+        self._suspects: list[Paragraph] = []
         self._page_starts: list[int] = []
         self._traces: set[Trace] = set()
         self._notes: dict[str, dict[str, None]] = {}
@@ -64,6 +67,11 @@ class Draft:
         if len(text) > room:
             self._truncated = True
             raise _Full
+
+    def suspect_heading(self) -> None:
+        """The last paragraph stands out. That makes a heading if the writer used no styles."""
+        if self._texts and _HEADING_WORDING.fullmatch(self._texts[-1]):
+            self._suspects.append(self._paragraphs[-1])
 
     def start_page(self) -> None:
         self._page_starts.append(self._next_start)
@@ -124,6 +132,7 @@ class Draft:
             raise Refusal(Reason.DAMAGED)
         text = "\n\n".join(self._texts)
         if prose:
+            self._promote_suspects()
             assign_roles(text, self._paragraphs)
         self._finish_metadata()
         return Document(
@@ -137,6 +146,12 @@ class Draft:
             reason=self._reason(),
             detail=f"Not read in full: {', '.join(self._damaged)}." if self._damaged else "",
         )
+
+    def _promote_suspects(self) -> None:
+        styled = sum(paragraph.role is Role.HEADING for paragraph in self._paragraphs)
+        for paragraph in self._suspects if styled < _FEWEST_STYLED_HEADINGS else ():
+            if paragraph.role is Role.BODY:
+                paragraph.role = Role.HEADING
 
     def _finish_metadata(self) -> None:
         metadata = self.metadata

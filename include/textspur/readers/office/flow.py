@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textspur.document import Role
 from textspur.readers.office.draft import HIDDEN_TEXT, Draft
-from textspur.readers.office.styles import Look
+from textspur.readers.office.styles import Formatting, Look, look_of
 
 # A picture behind the text, as on a cover, is taken for the ground of about a page.
 _PARAGRAPHS_ON_BACKDROP = 40
@@ -27,9 +27,17 @@ class Flow:
         self._unseen: list[str] = []
         self._unseen_deleted = False
         self._backdrop = 0
+        self._is_body = emit is None
+        # Whether the paragraph is bold throughout; None before its first letter.
+        self._bold: bool | None = None
 
     def start_backdrop(self) -> None:
         self._backdrop = _PARAGRAPHS_ON_BACKDROP
+
+    def write_run(self, text: str, formatting: Formatting) -> None:
+        if self._bold is not False and text.strip():
+            self._bold = formatting.get("bold", False) and "in_table" not in formatting
+        self.write(text, look_of(formatting))
 
     def write(self, text: str, look: Look = Look.SHOWN) -> None:
         if self._look is not Look.SHOWN:
@@ -60,6 +68,9 @@ class Flow:
         self._runs, self._following = [], []
         if text:
             self._emit(text, self._role or role)
+            if self._is_body and self._bold and text.strip():
+                self._draft.suspect_heading()
+        self._bold = None
         for paragraph in following:
             self._emit(*paragraph)
 

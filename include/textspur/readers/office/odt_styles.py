@@ -56,6 +56,8 @@ def _own(style: Element) -> Formatting:
             formatting["behind_text"] = values["run-through"] == "background"
         if local(properties.tag) != "text-properties":
             continue
+        if "font-weight" in values:
+            formatting["bold"] = values["font-weight"] in ("bold", "600", "700", "800", "900")
         if "display" in values:
             formatting["hidden"] = values["display"] == "none"
         if (automatic := values.get("use-window-font-color") == "true") or "color" in values:

@@ -50,6 +50,8 @@ class OpenText:
             flow.end_paragraph(Role.HEADING if name == "h" else role, self._look({}))
         elif name in _STYLE_FAMILIES:
             around = around | self._styles[_STYLE_FAMILIES[name], attribute(element, "style-name")]
+            if name == "table":
+                around["in_table"] = True
             if name == "section" and attribute(element, "display") == "none":
                 flow = flow.inset(anchor=Look.HIDDEN)
                 self.read(element, flow)
@@ -75,7 +77,9 @@ class OpenText:
                 self._write(inner.tail, flow, around)
 
     def _write(self, text: str, flow: Flow, around: Formatting) -> None:
-        flow.write(_WHITE_SPACE.sub(" ", text) if "\n" in text else text, self._look(around))
+        if self._open_deletions:
+            around = around | {"deleted": True}
+        flow.write_run(_WHITE_SPACE.sub(" ", text) if "\n" in text else text, around)
 
     def _look(self, formatting: Formatting) -> Look:
         return Look.DELETED if self._open_deletions else look_of(formatting)

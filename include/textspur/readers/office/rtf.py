@@ -31,7 +31,7 @@ _SKIPPED = frozenset(
 # These groups may be marked as optional, but their content is read.
 _ENTERED = frozenset({"shpinst", "shppict", "do", "moMath", "moMathPara"})
 _CHARACTER_WORDS = frozenset(
-    {"plain", "v", "deleted", "mvf", "fs", "cf", "highlight", "cb", "chcbpat"}
+    {"plain", "b", "v", "deleted", "mvf", "fs", "cf", "highlight", "cb", "chcbpat"}
 )
 _PARAGRAPH_WORDS = frozenset({"pard", "s", "outlinelevel", "intbl", "cbpat", "shading"})
 _CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
@@ -166,6 +166,8 @@ class _Parser:
             group.character = group.character | {"tiny": is_tiny(number / 2)}
         elif name == "cf":
             group.character = group.character | {"white": bool(white)}
+        elif name == "b":
+            group.character = group.character | {"bold": number != 0}
         elif name == "v":
             group.character = group.character | {"hidden": number != 0}
         elif name in ("deleted", "mvf"):
@@ -181,7 +183,9 @@ class _Parser:
             group.paragraph = group.paragraph | {"role": self._tables.roles.get(number, Role.BODY)}
         elif name == "outlinelevel":
             group.paragraph = group.paragraph | {"role": outline_role(number < 9)}
-        elif name != "cbpat" or self._tables.whites.get(number) is False:
+        elif name == "intbl":
+            group.paragraph = group.paragraph | {"in_table": True, "shaded": True}
+        elif number and (name == "shading" or self._tables.whites.get(number) is False):
             group.paragraph = group.paragraph | {"shaded": True}
 
     def _start_story(self, name: str) -> None:
@@ -192,7 +196,7 @@ class _Parser:
             group.flow = Margin(self._draft)
         else:
             group.flow = group.flow.inset(
-                Role.FOOTNOTE if name == "footnote" else None, self._look()
+                Role.FOOTNOTE if name == "footnote" else None, look_of(self._group.character)
             )
         group.character, group.paragraph, group.shaded = {}, {}, name != "footnote"
 
@@ -211,7 +215,7 @@ class _Parser:
         if group.muted or not text:
             return
         if group.collected is None:
-            group.flow.write(text, self._look())
+            group.flow.write_run(text, self._formatting())
         elif group.table in ("colortbl", "stylesheet"):
             self._tables.text(group.table, text)
         else:
@@ -220,12 +224,10 @@ class _Parser:
     def _end_paragraph(self, name: str) -> None:
         group = self._group
         if not group.table:
-            mark = self._look() if name == "par" else Look.SHOWN
+            mark = look_of(self._group.character) if name == "par" else Look.SHOWN
             group.flow.end_paragraph(group.paragraph.get("role", Role.BODY), mark)
 
-    def _look(self) -> Look:
+    def _formatting(self) -> Formatting:
         group = self._group
-        look = look_of(group.character)
-        if look is Look.WHITE and (group.shaded or "shaded" in group.paragraph):
-            return Look.SHOWN
-        return look
+        formatting = group.paragraph | group.character
+        return formatting | {"shaded": True} if group.shaded else formatting

@@ -36,6 +36,8 @@ class Formatting(TypedDict, total=False):
     """A key that is absent is inherited."""
 
     role: Role
+    bold: bool
+    in_table: bool
     deleted: bool
     hidden: bool
     tiny: bool
