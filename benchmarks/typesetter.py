@@ -2,7 +2,6 @@
 
 import io
 import random
-import re
 import string
 import unicodedata
 from collections.abc import Callable
@@ -134,7 +133,8 @@ class _Document:
     def _line(self, words: list[str], y: float) -> str:
         room = _WIDTH / self.size - self.face.width("".join(words))
         space = min(0.7, room / max(1, len(words) - 1))
-        content, run = [], []
+        content = []
+        run: list[tuple[str, float, float]] = []
         x = float(_LEFT)
         for sign in " ".join(words):
             special = sign.isalpha() and not sign.isascii()
@@ -155,10 +155,10 @@ class _Document:
         return "\n".join([*content, self._show(run, y)])
 
     def _take_apart(self, sign: str, x: float, y: float) -> list[tuple[str, float, float]]:
-        letter, *marks = unicodedata.normalize("NFD", sign)
-        if len(marks) != 1 or not self.face.has(accent := _SPACING.get(marks[0], "\0") + "ı"):
+        decomposed, width = unicodedata.normalize("NFD", sign), self.face.width
+        letter, accent = decomposed[0].replace("i", "ı"), _SPACING.get(decomposed[1:])
+        if not accent or not self.face.has(letter + accent):
             return [(sign, x, 0)]
-        accent, letter, width = accent[0], letter.replace("i", "ı"), self.face.width
         if sign in "ďľťĽ":
             return [(letter, x, 0), ("’", x + (width(letter) - 0.09) * self.size, 0)]
         shift = (width(letter) - width(accent)) / (1 if accent == "˛" else 2) * self.size
@@ -231,7 +231,7 @@ class _Document:
         if self.way == "cid":
             return {sign: sign for sign in claims if sign.isascii() or not sign.isalpha()}
         if self.way == "scrambled":
-            letters = [sign for sign in claims if re.match(r"\w", sign)]
+            letters = list(filter(str.isalnum, claims))
             shuffled = random.Random(len(letters)).choices(string.ascii_lowercase, k=len(letters))
             claims |= zip(letters, shuffled, strict=True)
         return claims

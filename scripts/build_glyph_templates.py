@@ -109,7 +109,9 @@ def _bent(ink: NDArray[np.uint8], baseline: float) -> NDArray[np.uint8]:
 
 
 def gather() -> tuple[Array, NDArray[np.int64], Array]:
-    features, labels, bearings = [], [], []
+    features = []
+    labels: list[int] = []
+    bearings: list[tuple[float, float]] = []
     for package, _, pattern in FONTS:
         paths = sorted(Path("/usr/share").glob(pattern))
         if not paths:

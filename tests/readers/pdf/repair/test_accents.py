@@ -1,8 +1,9 @@
 import pytest
-from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
 
 from benchmarks.typesetter import typeset
-from tests.readers.pdf.repair.typeset import GOTHIC, painted, words_of
+from tests.readers.pdf.repair.typeset import GOTHIC, VERA, painted, words_of
 
 
 @pytest.mark.parametrize("way", ["accent_first", "accent_last", "accent_late"])
@@ -46,3 +47,17 @@ def test_an_accent_joins_in_turned_text():
         canvas.drawString(142, -100, "´")
 
     assert words_of(painted(paint)) == "the café is open"
+
+
+def test_without_kerning_only_a_known_word_gets_the_caron():
+    def paint(canvas):
+        canvas.setFont("Courier", 10)
+        canvas.drawString(
+            50, 700, "Ziak musí vediet’ odpoved’ na otázku, ktorú sme mu dali: it’s ok"
+        )
+        canvas.setFont("Vera", 10)
+        canvas.drawString(50.5, 701, "ˇ")
+
+    registerFont(TTFont("Vera", VERA))
+    expected = "Žiak musí vedieť odpoveď na otázku, ktorú sme mu dali: it’s ok"
+    assert words_of(painted(paint)) == expected

@@ -74,7 +74,7 @@ def test_a_maths_font_is_not_read_as_letters():
 def test_a_letter_with_the_number_of_the_space():
     # The bitmap font numbers its glyphs as they come, so "Q" is the 32nd.
     start = "abcdefghijklm nopqrstuvwxyz, The Big Dog."
-    text = f"{start} Queen and Quest met Q in the FAQ room. {PLAIN}"
+    text = f"{start} Queen and Quest met Q in the FAQ room today. {PLAIN}"
     assert len(set(start) - {" "}) == 31
     assert words_of(typeset(text, VERA, "bitmap")) == text
 
@@ -82,3 +82,17 @@ def test_a_letter_with_the_number_of_the_space():
 def test_one_unmapped_word_far_into_a_document():
     text = " ".join([PLAIN] * 160) + " Tschüss."
     assert words_of(typeset(text, VERA, "cid")).endswith("winter. Tschüss.")
+
+
+def test_the_stroke_of_old_tex_fonts():
+    # Glyph 32 has no Unicode here. It is set across an l inside a word and an L at its start.
+    ma, ly, luk = ("".join(f"{face(VERA).number(s):04x}" for s in w) for w in ("ma", "ly", "Luk"))
+    line = f"BT/F 11 Tf 90 600 Td[<{ma}>280<0020>720<{ly}>-400<0020>1040<{luk}>]TJ ET"
+    assert words_of(typeset(f"Luk {PLAIN}", VERA, "cid", extra=line)).endswith("mały Łuk")
+
+
+def test_a_doubled_letter_with_the_number_of_the_space():
+    start = "abcdefghijk mnopqrstuvwxyz, The Big Dog. A"
+    text = f"{start} yellow ball will fall. {PLAIN}"
+    assert len(set(start) - {" "}) == 31
+    assert words_of(typeset(text, VERA, "bitmap")).startswith(f"{start} yellow ")

@@ -38,7 +38,7 @@ class Repair:
         self._unmapped.mend(draft)
         self._mismapped.mend(draft)
         self._accents.mend(draft)
-        self._strokes.mend(draft, self._accents.seen)
+        self._strokes.mend(draft, bool(self._accents.joined))
         self._drawn.mend(draft, objects)
         return draft.result()
 

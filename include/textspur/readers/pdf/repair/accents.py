@@ -19,8 +19,9 @@ _CENTRED = 0.08
 
 class Accents:
     def __init__(self) -> None:
-        self._carons: dict[tuple[str, str, bool], Shape] = {}
-        self.seen = False
+        self._carons: dict[tuple[str, int], Shape] = {}
+        # The marks that the document has had as loose accents.
+        self.joined: set[str] = set()
 
     def mend(self, draft: Draft) -> None:
         if draft.edits or b"^" in draft.kinds:
@@ -44,7 +45,7 @@ class Accents:
         # PDFium has put spaces and line breaks around the accents, and swallowed others.
         for gap in {(draft.neighbour(index, -1), draft.neighbour(index, 1)) for index in joined}:
             draft.rejoin(*gap)
-        self.seen |= bool(joined)
+        self.joined.update(marks[index] for index in joined)
 
     def _weigh_caron(self, draft: Draft, index: int) -> None:
         """ď, ľ and ť are set as a letter and an apostrophe, but kerning can look the same."""
@@ -54,14 +55,21 @@ class Accents:
         sign = draft.stand_ins.likeliest(draft[index])
         letter, apostrophe = draft.place(before), draft.place(index)
         depth = (letter.end - apostrophe.start) / letter.em
-        if sign not in ("’", "'") or depth < _TUCKED or apostrophe.start < letter.start:
+        if sign not in ("’", "'") or apostrophe.start < letter.start:
             return
-        key = (draft[before], sign, depth > _DEEPLY_TUCKED and draft[before] != "L")
-        if key not in self._carons:
-            readings = {unicodedata.normalize("NFC", draft[before] + _CARON): 0.0}
-            readings[draft[before] + sign] = -5 if key[2] else -1
-            self._carons[key] = Shape(readings)
-        draft.edits[before] = draft.stand_ins.code(self._carons[key])
+        plain, with_caron = (
+            draft[before] + sign,
+            unicodedata.normalize("NFC", draft[before] + _CARON),
+        )
+        if depth > _TUCKED:
+            odds = -5 if depth > _DEEPLY_TUCKED and draft[before] != "L" else -1
+            shape = self._carons.setdefault((plain, odds), Shape({with_caron: 0, plain: odds}))
+        elif _CARON in self.joined:
+            # Typewriter faces do not kern. There, only its own word can speak for a caron.
+            shape = Shape({plain: 0, with_caron: -1})
+        else:
+            return
+        draft.edits[before] = draft.stand_ins.code(shape)
         draft.edits.update(dict.fromkeys(range(before + 1, index + 1), ""))
         draft.rejoin(index, draft.neighbour(index, 1))
 
@@ -107,7 +115,11 @@ def _carries(draft: Draft, index: int, accent: Place, mark: str) -> bool:
     base = draft.place(index)
     overlap = min(base.right, accent.right) - max(base.left, accent.left)
     narrower = min(base.right - base.left, accent.right - accent.left)
-    if overlap < 0.5 * narrower and _offset(base, accent) > 2 * _CENTRED:
+    # An ogonek hangs from the very edge of its letter.
+    if (
+        overlap < (0.2 if mark in _BELOW else 0.5) * narrower
+        and _offset(base, accent) > 2 * _CENTRED
+    ):
         return False
     if mark in _BELOW:
         near = abs(accent.top - base.baseline) < 0.25 * base.em

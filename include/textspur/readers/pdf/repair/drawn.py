@@ -83,7 +83,8 @@ class Drawn:
 
 
 def _gap(outline: Outline) -> tuple[int, int]:
-    return tuple(-1 if at is None else at for at in (outline.before, outline.after))  # type: ignore[return-value]
+    before, after = outline.before, outline.after
+    return -1 if before is None else before, -1 if after is None else after
 
 
 def _insert(draft: Draft, gap: Outline, pieces: list[_Piece]) -> None:

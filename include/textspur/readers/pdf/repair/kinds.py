@@ -1,4 +1,4 @@
-"""A byte for each character that says what kind it is. Bytes are far quicker to search than text."""
+"""A byte for each character that says its kind. Bytes are far quicker to search than text."""
 
 import string
 

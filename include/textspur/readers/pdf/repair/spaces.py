@@ -18,7 +18,7 @@ from textspur.readers.pdf.repair.model import recognise
 from textspur.readers.pdf.repair.standins import Shape
 
 # In ems. A gap has to be clearly wide for PDFium to be overruled.
-_CLEAR_GAP = 0.18
+_CLEAR_GAP, _EXACT = 0.18, 0.004
 
 
 def mend(draft: Draft, font: Font, indices: list[int], shapes: dict[str, Shape | None]) -> None:
@@ -51,7 +51,7 @@ def _restore_after_spaces(draft: Draft, font: Font, shapes: dict[str, Shape | No
     """Of two spaces PDFium drops the second. The first then starts too early for the next glyph."""
     if not (width := font.advance(ord(" "))) or not shapes.get(" ", True):
         return
-    spaces = [found.start() for found in re.finditer(" .", draft.text)]
+    spaces = [found.start() for found in re.finditer(" [^ ]", draft.text)]
     following = [index + 1 for index in spaces]
     runs = bulk.each("FPDFText_GetTextObject", following, draft.handle)
     starts = np.maximum(
@@ -61,14 +61,22 @@ def _restore_after_spaces(draft: Draft, font: Font, shapes: dict[str, Shape | No
     rooms = bulk.table("FPDFText_GetCharOrigin", following, draft.handle)[:, 0] - starts
     for at in (rooms > 1).nonzero()[0].tolist():
         index, place = spaces[at], draft.place(following[at])
-        spare = rooms[at] / place.em - width
-        if spare < -WORD_GAP or index in draft.unmapped or draft.font(index + 1) is not font:
+        if place.turn != 1 or draft.font(index + 1) is not font:
+            continue
+        room = rooms[at] / place.em - width * (index in draft.unmapped)
+        if room < width - WORD_GAP or not (index in draft.unmapped or draft.is_made_up(index)):
             continue
         if " " not in shapes:
             [guess] = recognise([render.glyph(font, [ord(" ")], place.mirrored)])
-            shapes[" "] = Shape(guess.readings) if guess else None
-        if (shape := shapes[" "]) and place.turn == 1 and draft.is_made_up(index):
-            draft.edits[index] = " " + draft.stand_ins.code(shape) + " " * bool(spare > WORD_GAP)
+            shapes[" "] = Shape(guess.readings, font=font) if guess else None
+        if not (shape := shapes[" "]):
+            return
+        code = draft.stand_ins.code(shape)
+        if index not in draft.unmapped:
+            draft.edits[index] = " " + code + " " * bool(room - width > WORD_GAP)
+        # A doubled letter leaves a gap of just its width. So may a space, and the word decides.
+        elif abs(room - width) < _EXACT:
+            draft.edits[index] = code + draft.stand_ins.code(Shape({" ": 0, shape.best: -1}))
 
 
 def _restore_hyphens(draft: Draft, font: Font, shapes: Mapping[str, Shape | None]) -> None:

@@ -21,6 +21,8 @@ class Shape:
     otherwise: str = UNKNOWN
     # Drawn shapes are mostly ornaments, so they have to prove that they are text.
     drawn: bool = False
+    # Shapes of one font are unlikely to be the same letter.
+    font: object = None
 
     @property
     def best(self) -> str:

@@ -85,7 +85,7 @@ class Unmapped:
                 )
         if self._keeps_ascii.get(font):
             plain = set(filter(_is_plain, examples))
-            shapes |= {code: Shape({code: 0}) for code in plain if code not in shapes}
+            shapes |= {code: Shape({code: 0}, font=font) for code in plain if code not in shapes}
             indices = [index for index in indices if text[index] not in plain]
         self._look_at(draft, font, examples)
         for index in indices:
@@ -97,7 +97,7 @@ class Unmapped:
         new = [code for code in examples if code not in shapes]
         pictures = [render.character(draft, font, examples[code]) for code in new]
         for code, guess in zip(new, recognise(pictures), strict=True):
-            shapes[code] = Shape(guess.readings) if guess else None
+            shapes[code] = Shape(guess.readings, font=font) if guess else None
 
 
 def _shows_signs(draft: Draft) -> bool:

@@ -9,6 +9,7 @@ from textspur.language.detect import detect
 from textspur.language.lexicon import has_lexicon, is_word
 from textspur.readers.pdf.repair.accents import DOTTED
 from textspur.readers.pdf.repair.alphabets import is_foreign, letters
+from textspur.readers.pdf.repair.kinds import ACCENTS
 from textspur.readers.pdf.repair.standins import STAND_IN, STAND_INS, UNKNOWN, Shape
 
 _LETTER = f"(?:[^\\W\\d_]|[\u0300-\u036f{STAND_INS}])"
@@ -17,9 +18,10 @@ _DOTLESS = re.compile("[ıȷ](?=[\u0300-\u030c])")
 _LONE_UNKNOWN = re.compile(rf"(?<![\w{UNKNOWN}])\w?{UNKNOWN}\w?(?![\w{UNKNOWN}])")
 # Bullets and the markers of a chart look like these.
 _MARKERS = "oO0DxXlI"
-# All on the scale of log-probabilities.
-_KNOWN_WORD, _ODD_CASE, _FOREIGN, _CONTENDER = 3.0, 2.5, 3.0, 11.0
-_LONG_SHOT = 14.0
+# Log-probabilities: what a known word gains, and what is taken off for each kind of doubt.
+_KNOWN_WORD, _ODD_CASE, _FOREIGN, _TAKEN, _IDLE_ACCENT, _LONG_SHOT = 3.0, 2.5, 3.0, 4.0, 4.0, 14.0
+# Readings that are further than this behind the best are not put to the words.
+_CONTENDER = 11.0
 _MOST_VOTERS, _LONGEST_WORD = 12, 40
 
 
@@ -30,13 +32,14 @@ def settle(shapes: dict[str, Shape], lines: list[str], context: str) -> list[str
         election = _Election(choice, detect(_spell(context, choice), guess=True))
         voters = _voters(shapes, lines)
         # Twice, because a word with two doubtful shapes needs the other one right.
-        for code in [*voters, *voters]:
-            election.hold(code, shapes[code], voters[code])
-        drawn_text = any(
-            shapes[code].drawn and election.is_proven(code, voters[code]) for code in voters
-        )
+        for _ in range(2):
+            election.taken.clear()
+            for code in sorted(shapes, key=lambda code: -len(voters[code])):
+                election.hold(code, shapes[code], voters[code])
+        drawn = [code for code in shapes if shapes[code].drawn]
+        is_text = any(election.is_proven(code, voters[code]) for code in drawn)
         for code, shape in shapes.items():
-            if shape.drawn and not (drawn_text and (code in voters or _can_stand_alone(shape))):
+            if shape.drawn and not (is_text and (voters[code] or _can_stand_alone(shape))):
                 choice[ord(code)] = " "
             elif choice[ord(code)] == UNKNOWN:
                 choice[ord(code)] = shape.otherwise
@@ -46,35 +49,45 @@ def settle(shapes: dict[str, Shape], lines: list[str], context: str) -> list[str
 class _Election:
     def __init__(self, choice: dict[int, str], language: str) -> None:
         self._choice, self._language = choice, language
+        # Fonts and readings, of the shapes that have had their turn.
+        self.taken: set[tuple[object, str]] = set()
 
     def hold(self, code: str, shape: Shape, words: list[str]) -> None:
+        # A word with another unknown glyph in it can tell nothing.
         self._choice[ord(code)] = "-"
         words = [word for word in words if UNKNOWN not in word.translate(self._choice)]
         odds = {
-            reading: looks - _FOREIGN * is_foreign(reading, self._language)
+            reading or UNKNOWN: looks - self._doubt(shape, reading)
             for reading, looks in shape.readings.items()
-        }
-        least = max(odds.values(), default=0) - _CONTENDER
-        odds = {reading or UNKNOWN: value for reading, value in odds.items() if value > least}
-        if len(odds) > 1:
-            odds = {
-                reading: looks + self._support(code, reading, words)
-                for reading, looks in odds.items()
-            }
-        best = max(odds, key=odds.__getitem__, default=UNKNOWN)
+        } or {UNKNOWN: 0}
+        least = max(odds.values()) - _CONTENDER
+        best = self._winner(code, {key: odds[key] for key in odds if odds[key] > least}, words)
         # A typeface may have a letter like none that the model has seen. Enough words outvote it.
-        is_letter = best.isalpha() or best == UNKNOWN
-        if (
-            is_letter
-            and len(words) > 4
-            and has_lexicon(self._language)
-            and self._support(code, best, words) < len(words)
-        ):
-            odds = {best: shape.readings.get(best, 0) + self._support(code, best, words)}
-            for letter in letters(self._language):
-                odds.setdefault(letter, self._support(code, letter, words) - _LONG_SHOT)
-            best = max(odds, key=odds.__getitem__)
+        if self._is_suspect(code, best, words):
+            long_shots = dict.fromkeys(letters(self._language), -_LONG_SHOT)
+            best = self._winner(code, long_shots | {best: odds[best]}, words)
         self._choice[ord(code)] = best
+        if shape.font and best.isalnum():
+            self.taken.add((shape.font, best))
+
+    def _doubt(self, shape: Shape, reading: str) -> float:
+        return (
+            _FOREIGN * is_foreign(reading, self._language)
+            + _TAKEN * ((shape.font, reading) in self.taken)
+            # Accents that sit on a letter have joined it by now.
+            + _IDLE_ACCENT * (reading in ACCENTS)
+        )
+
+    def _winner(self, code: str, odds: dict[str, float], words: list[str]) -> str:
+        if len(odds) == 1:
+            return next(iter(odds))
+        return max(odds, key=lambda reading: odds[reading] + self._support(code, reading, words))
+
+    def _is_suspect(self, code: str, reading: str, words: list[str]) -> bool:
+        """Whether a letter, or an unknown glyph, spoils most of its many words."""
+        if len(words) < _LONG_SHOT / _KNOWN_WORD or not (reading.isalpha() or reading == UNKNOWN):
+            return False
+        return has_lexicon(self._language) and self._support(code, reading, words) < len(words)
 
     def _support(self, code: str, reading: str, words: list[str]) -> float:
         self._choice[ord(code)] = reading
@@ -102,7 +115,7 @@ class _Election:
 
 def _voters(shapes: dict[str, Shape], lines: list[str]) -> dict[str, list[str]]:
     """For each shape, some distinct words. Those with few other shapes in them know best."""
-    voters = defaultdict(list)
+    voters: dict[str, list[str]] = defaultdict(list)
     words = dict.fromkeys(_WORD.findall(" ".join(lines)))
     held = {word: STAND_IN.findall(word) for word in words if 1 < len(word) < _LONGEST_WORD}
     for word in sorted(held, key=lambda word: (len(word) < 4, len(held[word]))):
