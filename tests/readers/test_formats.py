@@ -48,3 +48,8 @@ def test_the_manuals_example_adds_a_format(tmp_path, monkeypatch, request):
     request.addfinalizer(installed_formats.cache_clear)
     document = open_file(b"WEBVTT\n\n00:01.000 --> 00:04.000\nGood morning.\n")
     assert (document.format, document.text) == ("vtt", "Good morning.")
+
+
+def test_a_compound_file_that_lost_its_main_entry_is_damaged():
+    data = compound({"One": b"", "Two": b"", "Three": b"", "WordDocument": b""})
+    assert refusal(data[:1536]) is Reason.DAMAGED

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from textspur.document import Document
+from textspur.outcome import Reason, Refusal
 from textspur.readers.content import Content
 
 ENTRY_POINT_GROUP = "textspur.formats"
@@ -40,13 +41,22 @@ def _is_pdf(content: Content) -> bool:
     at = content.data.find(b"%PDF-", 0, 1024)
     if at <= 0:
         return at == 0
-    return not content.is_zip and b"endobj" in content.data
+    return not (content.is_zip or content.is_compound) and b"endobj" in content.data
 
 
 def read_pdf(content: Content) -> Document:
     from textspur.readers.pdf import reader
 
     return reader.read_pdf(content.data, content.limits)
+
+
+def _is_broken_compound(content: Content) -> bool:
+    """A file that was cut off may have lost the very entry that names its format."""
+    return content.is_compound and content.compound.has_defects
+
+
+def refuse_as_damaged(content: Content) -> Document:
+    raise Refusal(Reason.DAMAGED)
 
 
 FORMATS = (
@@ -56,6 +66,7 @@ FORMATS = (
     Format(_zip_of("text"), "textspur.readers.office.odt:read_odt"),
     Format(_compound_with("WordDocument"), "textspur.readers.office.doc:read_doc"),
     Format(_compound_with("Workbook", "Book"), "textspur.readers.office.xls:read_xls"),
+    Format(_is_broken_compound, "textspur.readers.formats:refuse_as_damaged"),
     Format(_is_rtf, "textspur.readers.office.rtf:read_rtf"),
     Format(_is_pdf, "textspur.readers.formats:read_pdf"),
 )

@@ -24,8 +24,7 @@ class Compound:
         # A DOCX, XLSX or PPTX with a password is wrapped in such a file.
         if self.has("EncryptedPackage"):
             raise Refusal(Reason.ENCRYPTED)
-        if not self._entries:
-            raise Refusal(Reason.DAMAGED)
+        self.has_defects = not self._entries or bool(self._file.parsing_issues)
 
     def has(self, name: str) -> bool:
         return name.lower() in self._entries
