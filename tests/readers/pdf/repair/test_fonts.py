@@ -96,3 +96,8 @@ def test_a_doubled_letter_with_the_number_of_the_space():
     text = f"{start} yellow ball will fall. {PLAIN}"
     assert len(set(start) - {" "}) == 31
     assert words_of(typeset(text, VERA, "bitmap")).startswith(f"{start} yellow ")
+
+
+@pytest.mark.parametrize("way", ["stripped", "scrambled"])
+def test_the_name_of_a_maths_font_does_not_hide_prose(way):
+    assert words_of(typeset(GERMAN, VERA, way).replace(b"/Face", b"/CMEX")) == GERMAN

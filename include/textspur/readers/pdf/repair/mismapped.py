@@ -71,7 +71,7 @@ class Mismapped:
                 doubtful += [draft.kinds.index(b"x")] * _ENOUGH_DOUBT
         doubtful = [index for index in doubtful if index not in draft.unmapped]
         for font, indices in draft.by_font(doubtful).items():
-            if font in self._lies or font.is_symbols:
+            if font in self._lies:
                 continue
             self._doubt[font] += len(indices)
             if self._doubt[font] >= _ENOUGH_DOUBT:

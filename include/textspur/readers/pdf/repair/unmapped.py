@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import compress
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -18,9 +18,9 @@ from textspur.readers.pdf.repair.standins import Shape
 _THOROUGH_PAGES, _SAMPLE_STEP = {1, 2, 16}, 48
 _IS_RARE = bytes(kind not in b"cv " for kind in range(256))
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_WITNESSES, _WORD = 4, 4
-# What a fitting encoding is worth, as a log-probability.
-_ENCODING_WEIGHT = 8.0
+_WITNESSES, _WORD, _MANY_SIGNS, _MANY_WORDS = 4, 4, 30, 5
+# Log-probabilities: what a fitting encoding is worth, and a reading that looks right or not at all.
+_ENCODING_WEIGHT, _ALIKE, _UNLIKE = 8.0, -3.0, -12.0
 
 
 class Unmapped:
@@ -40,7 +40,11 @@ class Unmapped:
         draft.unmapped = set(compress(everything, flags)) if 1 in flags else set()
         fonts = draft.by_font(sorted(draft.unmapped))
         for font in [font for font in fonts if font.is_symbols]:
-            draft.edits.update(dict.fromkeys(fonts.pop(font), " "))
+            # A name is easily forged, and must not make a passage vanish.
+            if len(fonts[font]) > _MANY_SIGNS and _sets_prose(draft, font):
+                font.is_symbols = False
+            else:
+                draft.edits.update(dict.fromkeys(fonts.pop(font), " "))
         self._had_text = bool(fonts)
         # PDFium forgets its doubts about a number that would be a Hebrew or Arabic letter.
         forgotten = (found.start() for found in _RIGHT_TO_LEFT.finditer(draft.text))
@@ -59,7 +63,7 @@ class Unmapped:
             encoding = encodings.fitting({code: shape.best for code, shape in inked.items()})
             for code, shape in inked.items():
                 if expected := encoding.get(code):
-                    looks = shape.readings.get(expected, -_ENCODING_WEIGHT - 4)
+                    looks = shape.readings.get(expected, _UNLIKE)
                     # The model knows no Greek, for one, so "no letter" does not contradict.
                     looks = max(looks, shape.readings.get("", looks) - _ENCODING_WEIGHT / 2)
                     shape.readings[expected] = looks + _ENCODING_WEIGHT
@@ -80,7 +84,7 @@ class Unmapped:
             self._look_at(draft, font, {code: examples[code] for code in witnesses})
             if len(witnesses) == _WITNESSES:
                 self._keeps_ascii[font] = all(
-                    (shape := shapes[code]) and shape.readings.get(code, -9) > -3
+                    (shape := shapes[code]) and shape.readings.get(code, _UNLIKE) > _ALIKE
                     for code in witnesses
                 )
         if self._keeps_ascii.get(font):
@@ -115,6 +119,13 @@ def _stands_in_word(draft: Draft, font: Font, index: int) -> bool:
                 break
             run, at = run + 1, at + step
     return run == _WORD
+
+
+def _sets_prose(draft: Draft, font: Font) -> bool:
+    """The runs in a maths font are short, or repeat the few pieces of a large bracket."""
+    runs = groupby(enumerate(draft.members[font]), lambda pair: pair[1] - pair[0])
+    glyphs = ({draft.text[index] for _, index in run} for _, run in runs)
+    return sum(len(distinct) > _WORD for distinct in glyphs) >= _MANY_WORDS
 
 
 def _is_ornament(shape: Shape, font_makes_words: bool, advance: float) -> bool:
