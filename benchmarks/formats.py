@@ -1,6 +1,6 @@
 """`textspur inspect` beside Tika and Kreuzberg, and the agreement of one work's formats.
 
-python -m benchmarks.formats speed FILE... --peers PYTHON [--least-files 50]
+python -m benchmarks.formats speed FILE... --peers PYTHON [--least-files N]
 python -m benchmarks.formats twins FILE...
 python -m benchmarks.formats sheet OUT.xlsx [--rows 300000]
 """
@@ -86,7 +86,7 @@ def speed(files: list[Path], peers: str, least_files: int) -> None:
         opened = {name: len(result.opened) for name, result in runs.items()}
         # A file that a tool gives up on would count as speed.
         common = sorted(set.intersection(*(result.opened for result in runs.values())))
-        timed = list(islice(cycle(common), max(len(common), least_files if size == "small" else 0)))
+        timed = list(islice(cycle(common), max(len(common), least_files)))
         if timed and timed != sorted(group):
             runs = {name: run(command, timed) for name, command in commands.items()}
         cells = [
@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("job", choices=["speed", "twins", "sheet"])
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--peers", default=sys.executable, help="has extractous and kreuzberg")
-    parser.add_argument("--least-files", type=int, default=50, help="small files repeat up to this")
+    parser.add_argument("--least-files", type=int, default=1, help="files repeat up to this")
     parser.add_argument("--rows", type=int, default=300_000)
     arguments = parser.parse_args()
     if arguments.job == "speed":
