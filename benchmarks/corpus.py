@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _FUNCTION_WORDS = """the of and to in a is that for it as with was on be by at this are or from an
-which not but have has were can their also these more between into than such other""".split()  # noqa: SIM905
+which not but have has were can their also these more between into than such other""".split()
 _SYLLABLES = [
     onset + vowel + coda
     for onset in [*"bcdfghjklmnprstvwz", "br", "cl", "dr", "fl", "gr", "pl", "sp", "st", "tr"]

@@ -57,7 +57,8 @@ class Score:
     def __str__(self) -> str:
         if not self.pieces:
             return f"{len(self.precisions)} false detections"
-        precision, recall, granularity = map(fmean, (self.precisions, self.recalls, self.pieces))
+        precision, recall = fmean(self.precisions), fmean(self.recalls)
+        granularity = fmean(self.pieces)
         plagdet = 2 * precision * recall / (precision + recall) / log2(1 + granularity)
         return f"{plagdet=:.3f} {precision=:.3f} {recall=:.3f} {granularity=:.3f}"
 

@@ -4,11 +4,14 @@ import argparse
 import csv
 import json
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
 from statistics import fmean, median
+
+from msgspec.structs import replace
 
 from benchmarks.reuse_plagdet import overlaps, prepared
 from textspur.document import Document, Paragraph, Role
@@ -16,6 +19,8 @@ from textspur.reuse.compare import Prepared
 from textspur.reuse.counting import counted_length
 from textspur.reuse.exclusions import Exclusions
 from textspur.reuse.passage import Kind, Passage
+
+_FOOTNOTES = re.compile(r"\n(?:----|\[(?:FN )?\d+)")
 
 
 def work(name: str) -> str:
@@ -59,9 +64,24 @@ def planted(
         yield thesis, source, Passage(offset, len(copy), source_offset, len(original), Kind.ALTERED)
 
 
-def counted_characters(thesis: Prepared, source: Prepared, case: Passage) -> int:
+def counted_characters(thesis: Prepared, source: Prepared, case: Passage) -> tuple[int, int]:
     counted = [passage for passage in thesis.compare(source) if not passage.excluded]
-    return counted_length(overlaps(case, counted))
+    return counted_length(overlaps(case, counted)), case.length
+
+
+def _before_footnotes(thesis: Prepared, case: Passage) -> Passage:
+    """A fragment comes with its footnotes, whether or not the source has them too."""
+    notes = _FOOTNOTES.search(thesis.document.text, case.offset + 1, case.end)
+    return replace(case, length=notes.start() - case.offset) if notes else case
+
+
+def _coverage(results: list[tuple[int, int]]) -> str:
+    found, lengths = zip(*results, strict=True)
+    return (
+        f"{sum(map(bool, found))} of {len(found)} found, "
+        f"{sum(found) / sum(lengths):.1%} of all characters, "
+        f"{fmean(part / whole for part, whole in results):.1%} of a fragment on average"
+    )
 
 
 def answer_shares(folder: Path) -> dict[str, list[float]]:
@@ -90,14 +110,11 @@ def main() -> None:
     for share, name, source_name in related + unrelated[:8]:
         print(f"{share:7.2%}  {name}  {source_name}")
 
-    cases = planted(theses, arguments.fragments)
-    results = [(counted_characters(a, b, case), case.length) for a, b, case in cases]
-    found, lengths = zip(*results, strict=True)
-    print(
-        f"fragments: {sum(map(bool, found))} of {len(found)} found, "
-        f"{sum(found) / sum(lengths):.1%} of all characters, "
-        f"{fmean(part / whole for part, whole in results):.1%} of a fragment on average"
-    )
+    whole, running = [], []
+    for thesis, source, case in planted(theses, arguments.fragments):
+        whole.append(counted_characters(thesis, source, case))
+        running.append(counted_characters(thesis, source, _before_footnotes(thesis, case)))
+    print(f"fragments: {_coverage(whole)}\nwithout their footnotes: {_coverage(running)}")
 
     for name, values in sorted(answer_shares(arguments.answers).items()):
         print(

@@ -1,49 +1,71 @@
-"""Chaining: which seeds belong together, and which of those chains chance cannot explain."""
+"""Chaining: which seeds belong together. It knows nothing of where they came from."""
 
-from math import log
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from textspur.reuse.arrays import Floats, Integers, Mask, firsts, neighbourhoods, runs
 from textspur.reuse.seeds import Seeds
 
-# Distances are in words.
-GAP = 24
-# Condensed text follows closely on one side and jumps on the other.
-CONDENSED_GAP, CONDENSED_JUMP = 40, 400
+# Distances are in words. Seeds this close in both texts are one chain.
+GAP = 34
 # A chain's strength is the weight of its seeds, less this for each word that it spans.
-WORD_COST = 0.2
-# The strength that a chain needs alone, and how that grows with the room for chance matches.
-STRONG, STRONG_GROWTH = 30.0, 1.5
-_USUAL_ROOM = log(1e6)
-# Weaker chains count in condensed text, with what they have above this.
-WEAK = 8.0
-CONDENSED_FACTOR = 1.0
-NEARBY = 100
-ECHO = 0.5
+WORD_COST = 0.08
+WEAKEST = 6.0
+# A summary is chains of a sentence or two that follow closely in one text and jump in the other.
+SENTENCES, SUMMARY_GAP, SUMMARY_JUMP = 50, 40, 500
+SUMMARY_WORD_COST = 0.3
 
 
-def chain(seeds: Seeds, words_a: int, words_b: int) -> list[Seeds]:
-    """The seeds of each passage, strongest passage first."""
+class Chains(NamedTuple):
+    """Seeds, and for each the label, strength and span of its chain."""
+
+    seeds: Seeds
+    labels: Integers
+    strength: Floats
+    span: Integers
+
+    def at_least(self, strength: float, or_seeds: float = inf) -> list[tuple[float, Seeds]]:
+        """The strength and seeds of each chain that is so strong or so large, strongest first."""
+        sizes = np.bincount(self.labels)[self.labels]
+        order = ((self.strength >= strength) | (sizes >= or_seeds)).nonzero()[0]
+        order = order[np.lexsort((self.labels[order], -self.strength[order]))]
+        return [
+            (self.strength[order[start]], self.seeds.select(order[start : start + count]))
+            for start, count in zip(*runs(self.labels[order]), strict=True)
+        ]
+
+
+def chain(seeds: Seeds, gap: int = GAP) -> Chains:
     seeds, votes = _distinct(seeds)
-    labels = neighbourhoods(seeds.a, seeds.b, GAP, GAP)
-    plausible = np.bincount(labels, seeds.weight)[labels] >= WEAK
-    seeds, votes, labels = seeds.select(plausible), votes[plausible], labels[plausible]
-    if not len(labels):
+    labels = neighbourhoods(seeds.a, seeds.b, gap, gap)
+    kept = np.bincount(labels, seeds.weight)[labels] >= WEAKEST
+    seeds, votes, labels = seeds.select(kept), votes[kept], labels[kept]
+    # Within a chain, a word keeps only its surest counterpart. That can break the chain up.
+    seeds = seeds.select(
+        _best(labels << 32 | seeds.a, votes) & _best(labels << 32 | seeds.b, votes)
+    )
+    return _measured(seeds, neighbourhoods(seeds.a, seeds.b, gap, gap), WORD_COST)
+
+
+def summaries(chains: Chains, free: Mask, strength: float) -> list[Seeds]:
+    """The groups of short chains, among the `free` seeds, that are this strong together."""
+    members = (free & (chains.span <= SENTENCES) & (chains.strength >= WEAKEST)).nonzero()[0]
+    seeds, merit = chains.seeds.select(members), chains.strength[members]
+    if seeds.weight.sum() < strength:
         return []
-    seeds = seeds.select(_best(labels, seeds.a, votes) & _best(labels, seeds.b, votes))
-    labels = neighbourhoods(seeds.a, seeds.b, GAP, GAP)
-    strength = _strengths(seeds, labels)
-    growth = STRONG_GROWTH * max(log(words_a * words_b) - _USUAL_ROOM, 0)
-    strong = strength >= STRONG + growth
-    kept = strong | _condensed(seeds, labels, strength, strong, STRONG + growth)
-    order = kept.nonzero()[0]
-    order = order[np.lexsort((labels[order], -strength[order]))]
-    starts, counts = runs(labels[order])
-    return [seeds.select(order[at : at + count]) for at, count in zip(starts, counts, strict=True)]
+    found = []
+    for close, far in ((seeds.a, seeds.b), (seeds.b, seeds.a)):
+        best = _best(close, merit)
+        labels = neighbourhoods(close[best], far[best], SUMMARY_GAP, SUMMARY_JUMP)
+        groups = _measured(seeds.select(best), labels, SUMMARY_WORD_COST)
+        found += [group for _, group in groups.at_least(strength)]
+    return found
 
 
 def _distinct(seeds: Seeds) -> tuple[Seeds, Integers]:
+    """Each pair of words once, and how often it was named."""
     keys = seeds.a << 32 | seeds.b
     order = keys.argsort()
     starts, votes = runs(keys[order])
@@ -52,9 +74,8 @@ def _distinct(seeds: Seeds) -> tuple[Seeds, Integers]:
     return Seeds(seeds.a[first], seeds.b[first], weight), votes
 
 
-def _best(labels: Integers, places: Integers, merit: Integers | Floats) -> Mask:
-    """Mark the seeds that no other seed of the same word and label beats."""
-    keys = labels << 32 | places
+def _best(keys: Integers, merit: Integers | Floats) -> Mask:
+    """Mark the rows that no other row with the same key beats."""
     order = keys.argsort()
     starts, counts = runs(keys[order])
     best = np.empty(len(keys), bool)
@@ -62,8 +83,8 @@ def _best(labels: Integers, places: Integers, merit: Integers | Floats) -> Mask:
     return best
 
 
-def _strengths(seeds: Seeds, labels: Integers) -> Floats:
-    """For each seed, the strength of its chain. A word counts once however often it matches."""
+def _measured(seeds: Seeds, labels: Integers, word_cost: float) -> Chains:
+    """Of the two sides, the lesser counts, and a word counts once however often it matches."""
     weights, spans = [], []
     for places in (seeds.a, seeds.b):
         keys = labels << 32 | places
@@ -71,32 +92,9 @@ def _strengths(seeds: Seeds, labels: Integers) -> Floats:
         starts, counts = runs(labels[order])
         weights.append(np.add.reduceat(seeds.weight[order] * firsts(keys[order]), starts))
         spans.append(places[order[starts + counts - 1]] - places[order[starts]] + 1)
-    strengths = np.empty(len(labels))
-    strengths[order] = (np.minimum(*weights) - WORD_COST * np.minimum(*spans)).repeat(counts)
-    return strengths
-
-
-def _condensed(
-    seeds: Seeds, labels: Integers, strength: Floats, strong: Mask, needed: float
-) -> Mask:
-    """Mark the weak chains that are strong together, as the sentences of a summary are."""
-    kept = np.zeros(len(labels), bool)
-    weak = (strength >= WEAK) & ~strong
-    if not weak.any():
-        return kept
-    for places in (seeds.a, seeds.b):
-        # A chain that matches words which a stronger one explains is an echo of that one.
-        beaten = ~_best(np.zeros_like(labels), places, strength)
-        weak &= (np.bincount(labels, beaten) < ECHO * np.bincount(labels))[labels]
-    members = (weak | strong).nonzero()[0]
-    is_root = labels[members] == members
-    surplus = (strength[members] - WEAK) * is_root
-    a, b = seeds.a[members], seeds.b[members]
-    for groups in (
-        neighbourhoods(a, b, CONDENSED_GAP, CONDENSED_JUMP),
-        neighbourhoods(b, a, CONDENSED_GAP, CONDENSED_JUMP),
-        neighbourhoods(a, b, NEARBY, NEARBY),
-    ):
-        enough = np.bincount(groups, surplus)[groups] >= needed * CONDENSED_FACTOR
-        kept[members[enough & is_root]] = True
-    return kept[labels]
+    chain_of = np.empty(len(labels), np.int64)
+    chain_of[order] = np.arange(len(starts)).repeat(counts)
+    span = np.minimum(*spans)
+    return Chains(
+        seeds, labels, (np.minimum(*weights) - word_cost * span)[chain_of], span[chain_of]
+    )

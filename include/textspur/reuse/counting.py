@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from textspur.reuse.exclusions import Exclusions, Outline, Span
-from textspur.reuse.joining import join, without_echoes
+from textspur.reuse.joining import join, union, without_echoes
 from textspur.reuse.passage import Excluded, Kind, Passage, text_order
 from textspur.reuse.words import Words
 
@@ -16,6 +16,8 @@ from textspur.reuse.words import Words
 LONGEST_BRIDGE = 200
 # With so much unquoted text beside it, a quotation may have been copied along.
 COPIED_CONTEXT = 120
+# A quotation up to this length is a phrase. It stays in reworded text that is this far unquoted.
+PHRASE, REWORDED = 80, 0.7
 _PUNCTUATION = 4
 
 
@@ -65,8 +67,8 @@ def review(
     """
     if not raw:
         return []
-    passages = without_echoes(sorted(raw, key=text_order))
-    regions = _Regions([*_without_copied_quotations(passages, own, source), *more_spans])
+    passages = without_echoes(sorted((one for one in raw if not one.is_summarised), key=text_order))
+    regions = _Regions([*_standing_spans(passages, own, source), *more_spans])
     pieces: defaultdict[int, list[Passage]] = defaultdict(list)
     shown = []
     for passage in passages:
@@ -85,7 +87,7 @@ def review(
             is_short = settings.short_matches and piece.length < settings.shortest_match
             reason = regions.reasons[region] or (Excluded.SHORT if is_short else None)
             shown.append(replace(piece, excluded=reason))
-    return sorted(shown, key=text_order)
+    return _without_crumbs(sorted(shown, key=text_order))
 
 
 def counted_length(passages: Iterable[Passage]) -> int:
@@ -98,27 +100,51 @@ def counted_length(passages: Iterable[Passage]) -> int:
     return total
 
 
-def _without_copied_quotations(
-    passages: Sequence[Passage], own: Outline, source: Outline
-) -> list[Span]:
-    """Quotation marks that were copied along with the text around them credit nobody."""
+def _standing_spans(passages: Sequence[Passage], own: Outline, source: Outline) -> list[Span]:
+    """Leave out the quotations that are just a part of a longer, unquoted passage.
+
+    Marks that were copied along credit nobody. Nor does a quoted phrase interrupt reworded text.
+    """
     regions = _Regions(own.spans)
-    copied = set()
+    overruled = set()
     for passage in passages:
+        unquoted = regions.length(passage.offset, passage.end, None)
+        if unquoted < COPIED_CONTEXT:
+            continue
         marks_there = _count(source.marks, passage.source_offset, passage.source_end)
         # To quote the source takes two marks more than it has.
-        if (
-            marks_there
-            and _count(own.marks, passage.offset, passage.end) < marks_there + 2
-            and regions.length(passage.offset, passage.end, None) >= COPIED_CONTEXT
-        ):
-            copied.update(region for region, _, _ in regions.cut(passage.offset, passage.end))
+        is_copied = 0 < marks_there > _count(own.marks, passage.offset, passage.end) - 2
+        is_reworded = passage.kind is Kind.ALTERED and unquoted > REWORDED * passage.length
+        for region, start, end in regions.cut(passage.offset, passage.end):
+            is_inner_phrase = passage.offset < start and end < passage.end and end - start <= PHRASE
+            if is_copied or (is_reworded and is_inner_phrase):
+                overruled.add(region)
     return [
         span
         for span in own.spans
         if span.reason is not Excluded.QUOTATION
-        or bisect_right(regions.starts, span.start) - 1 not in copied
+        or bisect_right(regions.starts, span.start) - 1 not in overruled
     ]
+
+
+def _without_crumbs(ordered: list[Passage]) -> list[Passage]:
+    """Add what is too short to count, such as a citation, to the excluded piece that it touches."""
+    shown: list[Passage] = []
+    for piece in ordered:
+        last = shown[-1] if shown else None
+        if (
+            last
+            and last.excluded
+            and piece.excluded
+            and abs(piece.offset - last.end) <= _PUNCTUATION
+        ):
+            reasons = {last.excluded, piece.excluded} - {Excluded.SHORT}
+            if len(reasons) == 1 and abs(piece.source_offset - last.source_end) <= LONGEST_BRIDGE:
+                kind = piece.kind if piece.kind is last.kind else Kind.ALTERED
+                shown[-1] = replace(union(last, piece), kind=kind, excluded=reasons.pop())
+                continue
+        shown.append(piece)
+    return shown
 
 
 def _count(marks: Sequence[int], start: int, end: int) -> int:

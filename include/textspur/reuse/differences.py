@@ -10,7 +10,7 @@ from textspur.reuse.words import Words, prepare
 
 Spans = list[tuple[int, int]]
 
-# difflib is at least quadratic, so it gets only the gaps between shared phrases, and only short ones.
+# difflib is at least quadratic, so it gets only the gaps between shared phrases, cut to this.
 _LONGEST_GAP = 100
 
 

@@ -10,14 +10,17 @@ from textspur.reuse.seeds import Seeds
 from textspur.reuse.words import Words
 
 # An edge is sought so many words either side of the outermost seed.
-REACH = 30
-# What speaks for an edge: the seeds and further equal words inside, and the Break at it.
-SEED, CONTENT_WORD, FUNCTION_WORD = 2.0, 3.0, 0.7
-START_BONUS = np.array([0.0, 0.5, 2.0, 2.0, 5.0, 5.0])
-END_BONUS = np.array([0.0, 0.5, 1.0, 4.0, 5.0, 5.0])
-# What speaks against it: each word taken in, the more so the closer the copy is, and each
-# word that one side takes in more than the other.
-WORD_COST, CLOSE_COPY_COST, SKEW_COST = 0.1, 0.15, 0.05
+REACH = 27
+# What speaks for an edge. Each seed inside it, by its weight, and more within a copied phrase:
+SEED, SEED_WEIGHT, RUN = 2.0, 0.5, 2.0
+# each further word that both texts have there, less so the further apart the two stand:
+CONTENT_WORD, FUNCTION_WORD, DRIFT = 2.8, 1.0, 0.08
+# and the Break at which it lies.
+START_BONUS = np.array([0.0, 0.5, 3.5, 2.0, 3.8, 8.0])
+END_BONUS = np.array([0.0, 0.5, 1.0, 4.0, 4.2, 8.0])
+# What speaks against it: each word taken in, more so a content word and in a close copy, and each
+# word that one text takes in more than the other.
+WORD_COST, CONTENT_COST, CLOSE_COPY_COST, SKEW_COST = 0.1, 0.25, 0.15, 0.15
 
 
 class Box(NamedTuple):
@@ -33,50 +36,55 @@ class _Margin(NamedTuple):
     """The words of one text around an edge, from the inside outwards."""
 
     places: Integers
-    # How many of them lie within the seeds' range.
-    inside: int
+    # How far each lies beyond the outermost seed.
+    beyond: Integers
     # Each seed's index in `places`; 0 for those further in.
     seeds: Integers
-    # What it is worth to end after each word.
-    bonus: Floats
+    # What it is worth to end after each word, matches aside.
+    merit: Floats
 
 
 def fit(chain: Seeds, a: Words, b: Words) -> Box:
     span = max(chain.a.max() - chain.a.min(), chain.b.max() - chain.b.min()) + 1
     cost = WORD_COST - CLOSE_COPY_COST * log(1 - 0.99 * min(len(chain.a) / span, 1))
+    in_run = (chain.a[2:] - chain.a[:-2] == 2) & (chain.b[2:] - chain.b[:-2] == 2)
+    worth = SEED + SEED_WEIGHT * chain.weight
+    worth[2:] += RUN * in_run
+    worth[:-2] += RUN * in_run
     (a_first, b_first), (a_last, b_last) = (
-        _outermost(a, b, _margin(a, chain.a, step), _margin(b, chain.b, step), cost)
+        _outermost(a, b, _margin(a, chain.a, step, cost), _margin(b, chain.b, step, cost), worth)
         for step in (-1, 1)
     )
     return Box(a_first, a_last + 1, b_first, b_last + 1)
 
 
-def _margin(words: Words, seeds: Integers, step: int) -> _Margin:
+def _margin(words: Words, seeds: Integers, step: int, cost: float) -> _Margin:
     low, high = int(seeds.min()), int(seeds.max())
-    inside = min(REACH, (high - low) // 2) + 1
+    inside = min(REACH, (high - low) // 2)
     if step > 0:
-        places = np.arange(high - inside + 1, min(high + REACH + 1, len(words)))
+        places = np.arange(high - inside, min(high + REACH + 1, len(words)))
         bonus = END_BONUS[words.breaks[places + 1]]
     else:
-        places = np.arange(low + inside - 1, max(low - REACH - 1, -1), -1)
+        places = np.arange(low + inside, max(low - REACH - 1, -1), -1)
         bonus = START_BONUS[words.breaks[places]]
-    return _Margin(places, inside, np.maximum((seeds - places[0]) * step, 0), bonus)
+    merit = bonus - (cost + CONTENT_COST * words.is_content[places]).cumsum()
+    beyond = np.arange(-inside, len(places) - inside)
+    return _Margin(places, beyond, np.maximum((seeds - places[0]) * step, 0), merit)
 
 
-def _outermost(a: Words, b: Words, in_a: _Margin, in_b: _Margin, cost: float) -> tuple[int, int]:
+def _outermost(
+    a: Words, b: Words, in_a: _Margin, in_b: _Margin, seed_worth: Floats
+) -> tuple[int, int]:
     """The best pair of outermost words, out of all pairs in the two margins."""
+    skew = np.abs(in_a.beyond[:, None] - in_b.beyond)
     equal = a.stems[in_a.places][:, None] == b.stems[in_b.places]
     equal[in_a.seeds] = equal[:, in_b.seeds] = False
     rows, columns = equal.nonzero()
     rivals = np.maximum(np.bincount(rows)[rows], np.bincount(columns)[columns])
-    gains = np.zeros(equal.shape)
     worth = np.where(a.is_content[in_a.places[rows]], CONTENT_WORD, FUNCTION_WORD)
-    gains[rows, columns] = worth / rivals
-    np.add.at(gains, (in_a.seeds, in_b.seeds), SEED)
-    beyond_a = np.arange(len(in_a.places)) - in_a.inside
-    beyond_b = np.arange(len(in_b.places)) - in_b.inside
-    merit = gains.cumsum(axis=0).cumsum(axis=1)
-    merit += (in_a.bonus - cost * beyond_a)[:, None] + (in_b.bonus - cost * beyond_b)
-    merit -= SKEW_COST * np.abs(beyond_a[:, None] - beyond_b)
-    row, column = divmod(int(merit.argmax()), len(beyond_b))
+    gains = np.zeros(equal.shape)
+    gains[rows, columns] = worth / rivals / (1 + DRIFT * skew[rows, columns])
+    np.add.at(gains, (in_a.seeds, in_b.seeds), seed_worth)
+    merit = gains.cumsum(axis=0).cumsum(axis=1) + in_a.merit[:, None] + in_b.merit
+    row, column = divmod(int((merit - SKEW_COST * skew).argmax()), len(in_b.places))
     return int(in_a.places[row]), int(in_b.places[column])

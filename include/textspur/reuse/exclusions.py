@@ -73,7 +73,7 @@ def outline(text: str, paragraphs: Sequence[Paragraph], settings: Exclusions) ->
     if len(plausible) < len(quoted):
         flags.append(Flag(LONG_QUOTATION, len(quoted) - len(plausible)))
     marks = {mark.start() for mark in MARK.finditer(text)}
-    marks.update(edge for span in plausible for edge in (span.start, span.end - 1))
+    marks.update(edge for start, end in _blocks(paragraphs) for edge in (start, end - 1))
     return Outline(sorted(parts + plausible), sorted(marks), flags, body_length)
 
 
@@ -98,11 +98,16 @@ def _parts(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[Span]:
         first = after
 
 
-def _quoted(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[Span]:
+def _blocks(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, int]]:
     for role, run in groupby(paragraphs, lambda paragraph: paragraph.role):
         if role is Role.QUOTATION:
             block = list(run)
-            yield Span(block[0].start, block[-1].end, Excluded.QUOTATION)
+            yield block[0].start, block[-1].end
+
+
+def _quoted(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[Span]:
+    for start, end in _blocks(paragraphs):
+        yield Span(start, end, Excluded.QUOTATION)
     prose = [p for p in paragraphs if p.role not in _PARTS and p.role is not Role.QUOTATION]
     for start, end in quotations(text, prose):
         if len(text[start + 1 : end - 1].split()) >= _SHORTEST_QUOTATION_WORDS:

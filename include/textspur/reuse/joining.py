@@ -9,11 +9,13 @@ from collections.abc import Iterable
 from textspur.reuse.passage import Kind, Passage, text_order
 
 # In characters: the gaps that are bridged in the suspicious text and in the source.
-GAP, SOURCE_GAP = 200, 400
+GAP, SOURCE_GAP = 200, 700
 # The source may jump further between the sentences of a summary.
-SENTENCE, SOURCE_JUMP = 300, 3000
+SENTENCE, SOURCE_JUMP = 300, 4000
 # A passage is dropped if this share of it lies within one that is clearly longer.
-WITHIN, CLEARLY_LONGER = 0.7, 1.2
+WITHIN, CLEARLY_LONGER = 0.9, 1.2
+# Passages that coincide this far in one text and not at all in the other are two copies.
+TWICE = 0.8
 # Only so many earlier passages are looked at, in case thousands match one place.
 _LOOK_BACK = 16
 
@@ -23,7 +25,7 @@ def join(passages: Iterable[Passage]) -> list[Passage]:
     for passage in without_echoes(sorted(passages, key=text_order)):
         for index in reversed(range(max(len(joined) - _LOOK_BACK, 0), len(joined))):
             if _continues(joined[index], passage):
-                joined[index] = _union(joined[index], passage)
+                joined[index] = union(joined[index], passage)
                 break
         else:
             joined.append(passage)
@@ -53,13 +55,15 @@ def _continues(earlier: Passage, later: Passage) -> bool:
         return False
     source_overlap = _overlap(earlier.mirrored(), later.mirrored())
     shorter = min(earlier.length, later.length)
-    if (overlap >= WITHIN * shorter) != (source_overlap >= WITHIN * shorter):
-        # One text has the passage twice.
-        return shorter <= SENTENCE and overlap < WITHIN * shorter
+    if (
+        max(overlap, source_overlap) >= TWICE * max(earlier.length, later.length)
+        and min(overlap, source_overlap) <= 0
+    ):
+        return False
     return -source_overlap <= (SOURCE_JUMP if shorter <= SENTENCE else SOURCE_GAP)
 
 
-def _union(earlier: Passage, later: Passage) -> Passage:
+def union(earlier: Passage, later: Passage) -> Passage:
     source_offset = min(earlier.source_offset, later.source_offset)
     return Passage(
         earlier.offset,

@@ -5,6 +5,8 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+SUMMARY_RATIO = 2.2
+
 
 class Kind(StrEnum):
     VERBATIM = "verbatim"
@@ -40,6 +42,15 @@ class Passage(Struct, frozen=True, gc=False):
     @property
     def source_end(self) -> int:
         return self.source_offset + self.source_length
+
+    @property
+    def is_summarised(self) -> bool:
+        """Whether the source has only a summary of it, so that most of it matches nothing."""
+        return self.kind is Kind.ALTERED and self.length > SUMMARY_RATIO * self.source_length
+
+    @property
+    def is_lopsided(self) -> bool:
+        return self.is_summarised or self.mirrored().is_summarised
 
     def mirrored(self) -> "Passage":
         """The same raw alignment, seen from the source."""

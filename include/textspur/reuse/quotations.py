@@ -22,7 +22,7 @@ def quotations(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int
     """Spans with their marks. One that is never closed ends with its paragraph."""
     # The mark that the last paragraph of running text left open. A page break can split a
     # quotation, and footnotes may then stand between its halves.
-    left_open = ""
+    left_open, previous_end = "", 0
     for paragraph in paragraphs:
         is_running = paragraph.role not in (Role.FOOTNOTE, Role.CAPTION)
         opener, start = "", paragraph.start
@@ -38,7 +38,7 @@ def quotations(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int
                     yield start, at + 1
                     opener = ""
             elif carried and mark in _CLOSERS[carried] and not _opens(text, at):
-                yield paragraph.start, at + 1
+                yield previous_end, at + 1
             elif _opens(text, at):
                 opener, start = mark, at
             carried = ""
@@ -46,6 +46,7 @@ def quotations(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int
             yield start, paragraph.end
         if is_running:
             left_open = opener
+        previous_end = paragraph.end
 
 
 def _opens(text: str, at: int) -> bool:

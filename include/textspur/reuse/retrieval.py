@@ -142,8 +142,9 @@ def _matches(hits: _Hits) -> _Matches:
     rarity = 1 / (1 + np.log2(np.maximum(hits.holders[order] - 1, 1)) / 4)
     score = np.add.reduceat(new_words * rarity, starts)
     covered = np.add.reduceat(new_words, starts)
-    columns = hits.key[order[starts]], place[starts], place[starts + counts - 1], covered, score
-    return _Matches(*(column[score >= ENOUGH] for column in columns))
+    enough = score >= ENOUGH
+    first, last = starts[enough], (starts + counts - 1)[enough]
+    return _Matches(hits.key[order[first]], place[first], place[last], covered[enough], score[enough])
 
 
 def _ranks(groups: Integers, *merits: Integers | Floats) -> Integers:

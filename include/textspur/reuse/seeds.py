@@ -9,14 +9,14 @@ from textspur.reuse.arrays import ODD, Floats, Hashes, Integers, Mask, expand, r
 from textspur.reuse.words import Words
 
 PHRASE_WORDS = 4
-PAIR_REACH = 2
+PAIR_REACH = 3
 # A key is matched everywhere if that makes at most so many matches for each occurrence.
 FAN_OUT = 3
 # Weights are log odds against chance. Short texts say little about how rare a word is, so
 # they count as this much longer.
-PRIOR_WORDS = 2000
+PRIOR_WORDS = 1400
 CHANCE = 3.5
-LIGHTEST, HEAVIEST = 0.6, 4.5
+LIGHTEST, HEAVIEST = 0.6, 9.0
 
 _PLACE_BITS = np.uint64(26)
 
@@ -64,12 +64,14 @@ def weigh(a: Words, b: Words, places: Integers) -> Floats:
         at = table.keys.searchsorted(stems).clip(max=len(table.keys) - 1)
         count += np.where(table.keys[at] == stems, table.counts[at], 1)
     odds = np.log((len(a) + len(b) + PRIOR_WORDS) / count) - CHANCE
-    telling = a.is_content[places] & ~a.is_number[places]
-    return np.minimum(np.maximum(odds * telling, LIGHTEST), HEAVIEST)
+    is_number = a.is_number[places]
+    # Tables of a few small numbers agree by chance all over, so those weigh nothing.
+    lightest = np.where(is_number & (odds < LIGHTEST), 0, LIGHTEST)
+    return np.minimum(np.maximum(odds * (a.is_content[places] & ~is_number), lightest), HEAVIEST)
 
 
 def _singles(words: Words) -> tuple[Hashes, Integers]:
-    return words.stems, np.empty((len(words), 0), np.int32)
+    return words.stems, np.zeros((len(words), 0), dtype=np.int32)
 
 
 def _pairs(words: Words) -> tuple[Hashes, Integers]:

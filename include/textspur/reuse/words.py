@@ -100,7 +100,8 @@ def _ending_lengths() -> Integers:
     """The length of the longest ending, by the low five bits of a word's last three letters."""
     lengths = np.zeros((32, 32, 32), np.int8)
     for ending in sorted(ENDINGS.split(), key=len):
-        lengths[..., *(ord(letter) & 31 for letter in ending)] = len(ending)
+        last_letters: Any = (..., *(ord(letter) & 31 for letter in ending))
+        lengths[last_letters] = len(ending)
     return lengths.ravel()
 
 
