@@ -98,8 +98,9 @@ class Flow:
 
 class Comment(Flow):
     def __init__(self, draft: Draft) -> None:
-        self._lines: list[str] = []
-        super().__init__(draft, lambda text, _: self._lines.append(text))
+        lines: list[str] = []
+        super().__init__(draft, lambda text, _: lines.append(text))
+        self._lines = lines
 
     def close(self) -> None:
         super().close()

@@ -1,8 +1,9 @@
 """Read an XLS, from Excel 5 on."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from textspur.document import Document
@@ -35,7 +36,7 @@ _CELLS = frozenset(
 )
 _EXCEL_97, _NOTE_OBJECT, _MACRO_MODULE = 0x600, 0x19, 6
 _DOUBLE = struct.Struct("<d")
-_STYLED_SHORT_NUMBERS = struct.Struct("<Hi").iter_unpack
+_STYLED_SHORT_NUMBER = struct.Struct("<Hi")
 
 
 class _Sheet(NamedTuple):
@@ -61,6 +62,7 @@ class _Workbook:
         self.sheets: list[_Sheet] = []
         self._strings: list[str] = []
         self._numbers = Numbers()
+        self._spell_short = _short_number_speller(self._numbers)
         self._is_old, self._codec = False, code_pages.DEFAULT
 
     def load(self, stream: bytes) -> None:
@@ -89,6 +91,7 @@ class _Workbook:
             elif kind == _DRAWINGS:
                 drawings += [body, *continuations(stream, end)]
         self._numbers = Numbers(format_ids, codes, from_1904)
+        self._spell_short = _short_number_speller(self._numbers)
         with self._draft.part("pictures"):
             trace_pictures(self._draft, b"".join(drawings))
 
@@ -120,17 +123,17 @@ class _Workbook:
         yield from ([text] for text in dict.fromkeys(drawn))
 
     def _cells(self, kind: int, body: bytes) -> list[str]:
+        if kind == _SHORT_NUMBER:
+            return [self._spell_short(body[4:10])]
         if kind == _SHARED_STRING:
             index = u32(body, 6)
             if index >= len(self._strings):
                 self._draft.lose(TEXT)
             return self._strings[index : index + 1]
-        spell = self._numbers.spell
-        if kind in (_SHORT_NUMBER, _SHORT_NUMBERS):
-            numbers = _STYLED_SHORT_NUMBERS(body[4 : len(body) - (len(body) - 4) % 6])
-            return [spell(_short_number(number), style) for style, number in numbers]
+        if kind == _SHORT_NUMBERS:
+            return [self._spell_short(body[at : at + 6]) for at in range(4, len(body) - 5, 6)]
         if kind == _NUMBER or (kind == _FORMULA and body[12:14] != b"\xff\xff"):
-            return [spell(_DOUBLE.unpack_from(body, 6)[0], u16(body, 4))]
+            return [self._numbers.spell(_DOUBLE.unpack_from(body, 6)[0], u16(body, 4))]
         if kind == _FORMULA:
             return [str(bool(body[8])).upper()] if body[6] == 1 else []
         if kind == _BOOLEAN:
@@ -174,7 +177,13 @@ class _Workbook:
         return body[start : start + length].decode(self._codec, "replace")
 
 
-def _short_number(packed: int) -> float:
-    """An RK number: an integer or the top of a double, either perhaps in hundredths."""
-    value = packed >> 2 if packed & 2 else _DOUBLE.unpack(struct.pack("<4xi", packed & ~3))[0]
-    return value / 100 if packed & 1 else value
+def _short_number_speller(numbers: Numbers) -> Callable[[bytes], str]:
+    # The numbers in a table recur.
+    @lru_cache(maxsize=4096)
+    def spell(cell: bytes) -> str:
+        """An RK number: an integer or the top of a double, either perhaps in hundredths."""
+        style, packed = _STYLED_SHORT_NUMBER.unpack(cell)
+        value = packed >> 2 if packed & 2 else _DOUBLE.unpack(struct.pack("<4xi", packed & ~3))[0]
+        return numbers.spell(value / 100 if packed & 1 else value, style)
+
+    return spell
