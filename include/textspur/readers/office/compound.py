@@ -1,6 +1,7 @@
 """The compound file that holds the streams of a DOC or XLS."""
 
 import struct
+import weakref
 from io import BytesIO
 
 import olefile
@@ -13,10 +14,12 @@ _SECTOR_SHIFTS = (9, 12)
 
 class Compound:
     def __init__(self, data: bytes) -> None:
-        self._size = len(data)
+        self._size, buffer = len(data), BytesIO(data)
+        # olefile's objects refer to each other, and would hold the bytes until a full collection.
+        weakref.finalize(self, buffer.close)
         try:
             self._check_header(data)
-            self._file = olefile.OleFileIO(BytesIO(data))
+            self._file = olefile.OleFileIO(buffer)
             self._check_size(self._file.root.size)
         except DAMAGE:
             raise Refusal(Reason.DAMAGED) from None

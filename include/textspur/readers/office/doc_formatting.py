@@ -1,5 +1,6 @@
 """The formatting of a binary Word file's characters and paragraphs."""
 
+import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -73,7 +74,8 @@ class Runs:
 
 class WordFormatting:
     def __init__(self, file: WordFile) -> None:
-        self._file = file
+        # The styles refer back to this object, a cycle that must not keep the file in memory.
+        self._file: WordFile = weakref.proxy(file)
         self.characters, self.paragraphs = Runs(), Runs()
         self._definitions: list[bytes] = []
         self._name_offset = 0
