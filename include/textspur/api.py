@@ -79,6 +79,12 @@ def query(sql: str, **parameters: Any) -> pd.DataFrame:
 def _frame(statement: Any) -> pd.DataFrame:
     with Workspace() as workspace, workspace.warehouse.reading() as connection:
         result = connection.execute(statement)
-        # Through object, or a column of keys with one NULL would be rounded to floats.
-        frame = pd.DataFrame(result.all(), columns=list(result.keys()), dtype=object)
-    return frame.convert_dtypes()
+        names, rows = list(result.keys()), result.all()
+    columns = [_column([row[index] for row in rows]) for index in range(len(names))]
+    return pd.concat(columns, axis="columns", keys=names)
+
+
+def _column(values: list[Any]) -> pd.Series:
+    # Left to itself, pandas would round a column of keys with one NULL to floats.
+    is_whole = {type(value) for value in values} - {type(None)} == {int}
+    return pd.Series(values, dtype="Int64" if is_whole else None)

@@ -1,5 +1,6 @@
 """The process that parsers run in. It answers each file with a document or a refusal."""
 
+import gc
 import os
 import resource
 import signal
@@ -20,6 +21,8 @@ def serve(connection: Connection, limits: Limits) -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (ceiling, ceiling))
     # A core dump would leave a student's file on the disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # Readers make many small objects and few cycles.
+    gc.set_threshold(50_000, 20, 100)
     connection.send_bytes(b"ready")
     while True:
         try:

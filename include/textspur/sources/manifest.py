@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from textspur.labels import Labels, Submitter, submitters_from
 from textspur.outcome import TextspurError
+from textspur.readers.cleaning import clean
+from textspur.readers.decoding import decode
 from textspur.semester import parse_semester
 from textspur.sources.manifest_dates import DateColumn
 
@@ -32,7 +34,9 @@ _HEADINGS = {
     "submitted": "submitted submittedat submittedon submissiondate abgabedatum abgabe abgegeben "
     "abgegebenam eingereicht eingereichtam date datum",
 }
-_BLANKS = {"", "-", "–", "—", "?", "n/a", "na", "null", "none", "unknown", "unbekannt", "k.a."}
+_SPREADSHEET_ERROR = re.compile(r"#[A-ZÜ/0]+[!?]?")
+_EXPONENT = re.compile(r"(\d)[.,]?(\d*)E\+(\d+)", re.I)
+_BLANKS = {"", "0", "-", "–", "—", "?", "n/a", "na", "null", "none", "unknown", "unbekannt", "k.a."}
 Sheet = list[list[Any]]
 
 
@@ -59,12 +63,9 @@ def _sheets(data: bytes, name: str) -> list[Sheet]:
 
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            sheets = map(book.get_sheet_by_name, book.sheet_names)
-            return [sheet.to_python(skip_empty_area=False) for sheet in sheets]
+            return [_cells(book, sheet) for sheet in book.sheet_names]
         except CalamineError as error:
             raise TextspurError(f"The manifest {name} cannot be opened: {error}.") from None
-    from textspur.readers.decoding import decode
-
     text = decode(data) or ""
     try:
         for separator in ",;\t|":
@@ -75,6 +76,16 @@ def _sheets(data: bytes, name: str) -> list[Sheet]:
     except csv.Error as error:
         raise TextspurError(f"The manifest {name} is not a table: {error}.") from None
     return []
+
+
+def _cells(book: Any, name: str) -> Sheet:
+    """A merged cell, such as one semester beside many files, holds for all of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    cells = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
+    return cells
 
 
 def _table(sheet: Sheet) -> dict[int, dict[str, str]] | None:
@@ -103,8 +114,8 @@ def _columns(header: list[Any]) -> dict[str, int]:
 def _text(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    text = unicodedata.normalize("NFC", str(cell)).strip()
-    return "" if text.lower() in _BLANKS else text
+    text = clean(str(cell)).strip()
+    return "" if text.lower() in _BLANKS or _SPREADSHEET_ERROR.fullmatch(text) else text
 
 
 def _rows(table: dict[int, dict[str, str]], name: str, warnings: list[str]) -> Iterator[Row]:
@@ -119,6 +130,12 @@ def _rows(table: dict[int, dict[str, str]], name: str, warnings: list[str]) -> I
             submitted = dates.parse(cells.get("submitted", ""))
         except ValueError as error:
             warnings.append(f"{name}, row {number}: {error} Write it as 2024-03-31.")
+        if number_as_shown := _EXPONENT.fullmatch(cells.get("identifier", "")):
+            first, rest, exponent = number_as_shown.groups()
+            # Rounded, it would make many students one submitter.
+            cells["identifier"] = first + rest if len(rest) == int(exponent) else ""
+            if not cells["identifier"]:
+                warnings.append(f"{name}, row {number}: the student number was saved rounded.")
         course = " ".join(cells.get("course", "").split()) or None
         yield Row(number, cells["file"], Labels(semester, course, _submitters(cells), submitted))
 
@@ -133,4 +150,4 @@ def _submitters(cells: dict[str, str]) -> tuple[Submitter, ...]:
             name = name or vague
         else:
             identifier = vague
-    return submitters_from(identifier, name)
+    return submitters_from(unicodedata.normalize("NFKC", identifier), name)

@@ -11,7 +11,11 @@ from textspur.outcome import Reason, Status, TextspurError
 from textspur.settings import Kind
 from textspur.warehouse import schema
 
-STAR_TABLES = {name: t for name, t in schema.metadata.tables.items() if not name.startswith("etl_")}
+STAR_TABLES = {
+    name: table
+    for name, table in schema.metadata.tables.items()
+    if name.startswith(("dim_", "fact_", "bridge_"))
+}
 
 
 class FileStatus(msgspec.Struct):

@@ -1,0 +1,105 @@
+import csv
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import textspur
+from tests.support.archive import ENGLISH, GERMAN, command, ingest, pdf, prose, put, records
+
+
+def test_inspect_has_the_fixed_keys_and_stores_nothing(share, home):
+    put(share / "a.pdf", pdf(GERMAN, title="Laufen in der Stadt", author="Ada Eins"))
+    good, bad = records("inspect", share / "a.pdf", put(share / "b.pdf", b""))
+    assert (good["format"], good["status"], good["pages"], good["language"]) == (
+        "pdf",
+        "ok",
+        1,
+        "de",
+    )
+    assert good["text"].strip() == GERMAN
+    assert good["metadata"]["authors"] == ["Ada Eins"]
+    assert good["asides"] == {"comments": [], "deleted": [], "hidden": []}
+    assert (bad["file"], bad["status"], bad["reason"]) == (str(share / "b.pdf"), "refused", "empty")
+    assert bad.keys() == good.keys()
+    assert not list(home.iterdir())
+    assert "Laufen in der Stadt" in command("inspect", share / "a.pdf").stdout
+
+
+def test_text_overwrites_neither_an_input_nor_another_text(share):
+    files = (
+        put(share / "a.pdf", pdf(ENGLISH)),
+        put(share / "a.txt", "x"),
+        put(share / "b.pdf", pdf(GERMAN)),
+    )
+    command("text", *files, "--out", share)
+    assert (share / "a.txt").read_text() == "x"
+    assert (share / "a.pdf.txt").read_text().strip() == ENGLISH
+    assert (share / "b.txt").read_text().strip() == GERMAN
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cause"),
+    [
+        (["ingest"], 2, "Give a PATH"),
+        (["ingest", "/no/such/folder"], 1, "cannot be listed"),
+        (["ingest", ".", "--semester", "soon"], 2, "no semester"),
+        (["ingest", "ftp://127.0.0.1/x"], 1, "neither a local path"),
+        (["inspect", "/no/such/file"], 1, "/no/such/file"),
+        (["export", "nothing", "--out", "/no/such"], 2, "fact_chunk"),
+    ],
+)
+def test_errors_name_their_cause(arguments, code, cause):
+    assert cause in command(*arguments, code=code).stderr
+
+
+def test_a_misspelt_setting_is_named(configure):
+    configure("[chunks]\nsise = 500")
+    assert "sise" in command("status", code=1).stderr
+
+
+def test_a_warehouse_that_cannot_be_opened_shows_no_password(mysql, monkeypatch):
+    monkeypatch.setenv("TEXTSPUR_WAREHOUSE", f"mysql://x:hunter2@127.0.0.1:{mysql.port}/absent")
+    message = command("status", code=1).stderr
+    assert "cannot be used" in message and "hunter2" not in message
+
+
+def test_status_lists_what_needs_attention_as_plain_text(share):
+    put(share / "[bold]\x1b[2J.pdf", b"")
+    put(share / "b.txt", prose(1, 2))
+    ingest(share)
+    shown = command("status").stdout
+    assert "1 ok, 1 refused" in shown and "[bold]\ufffd[2J.pdf" in shown
+    assert "b.txt" in shown.partition("Not told")[2]
+
+
+def test_export_keeps_text_from_becoming_a_formula(share, tmp_path, any_warehouse):
+    text = '=HYPERLINK("x");+1\n@SUM(A1) stays text'
+    put(share / "-1.txt", text)
+    ingest(share)
+    command("export", "--out", tmp_path / "out")
+    with (tmp_path / "out/fact_chunk.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert row["text"] == "'=HYPERLINK(\"x\");'+1\n'@SUM(A1) stays text"
+    command("export", "--out", tmp_path / "out", "--format", "parquet")
+    assert pd.read_parquet(tmp_path / "out/fact_chunk.parquet")["text"][0] == text
+    assert pd.read_parquet(tmp_path / "out/fact_submission.parquet")["path"][0] == "-1.txt"
+
+
+def test_the_python_api_returns_frames(share):
+    put(share / "WS23/a.pdf", pdf(GERMAN))
+    put(share / "b.pdf", b"")
+    assert textspur.ingest(share).loaded == 1
+    (row,) = textspur.documents().to_dict("records")
+    assert (row["path"], row["semester"], row["language_key"]) == ("WS23/a.pdf", "WS 2023/24", "de")
+    assert list(textspur.status()["status"]) == ["ok", "refused"]
+    assert list(textspur.table("fact_submission")["document_key"].dropna()) == [row["document_key"]]
+    assert textspur.inspect(share / "WS23")["pages"][0] == 1
+    with pytest.raises(textspur.TextspurError, match="cannot be listed"):
+        textspur.ingest(share / "absent")
+
+
+def test_help_imports_no_heavy_library():
+    script = "import sys, textspur.cli; print({'numpy', 'sqlalchemy', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

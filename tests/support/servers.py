@@ -1,0 +1,158 @@
+"""Real servers on free loopback ports."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+
+def need(*programs):
+    """The first of the programs that is installed. Without any, skip; in CI, fail."""
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    for program in programs:
+        if found := shutil.which(program, path=path):
+            return found
+    reason = f"{' or '.join(programs)} is not installed; `make test` installs it where it can"
+    raise (pytest.fail if os.environ.get("CI") == "true" else pytest.skip).Exception(reason)
+
+
+def free_ports(count):
+    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [opened.getsockname()[1] for opened in sockets]
+    for opened in sockets:
+        opened.close()
+    return ports
+
+
+def wait_for(check, what, seconds=120):
+    """Call `check` until it returns something, rather than nothing or an exception."""
+    deadline, last = time.monotonic() + seconds, None
+    while time.monotonic() < deadline:
+        try:
+            if result := check():
+                return result
+        except Exception as error:
+            last = error
+        time.sleep(0.2)
+    raise TimeoutError(f"waited in vain for {what}: {last!r}")
+
+
+@contextmanager
+def running(command, log, **options):
+    with open(log, "ab") as output:  # noqa: PTH123
+        process = psutil.Popen(command, stdout=output, stderr=output, **options)
+    try:
+        yield process
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            for one in [*process.children(recursive=True), process]:
+                with suppress(psutil.NoSuchProcess):
+                    one.kill()
+        process.wait()
+
+
+class MySql:
+    def __init__(self, folder):
+        self.folder, self.program = folder, need("mysqld", "mariadbd")
+        (self.port,) = free_ports(1)
+        self.is_mariadb = b"MariaDB" in subprocess.check_output([self.program, "--version"])
+        self.base = [self.program, "--no-defaults", f"--datadir={folder}/data"]
+        if os.geteuid() == 0:
+            self.base.append("--user=root")
+        if self.is_mariadb:
+            (folder / "data").mkdir()
+            self.base.append("--skip-grant-tables")
+        else:
+            subprocess.run([*self.base, "--initialize-insecure"], check=True, capture_output=True)
+            self.base.append("--mysqlx=OFF")
+
+    @contextmanager
+    def running(self):
+        options = [
+            "--bind-address=127.0.0.1",
+            f"--port={self.port}",
+            f"--socket={self.folder}/socket",
+            "--skip-log-bin",
+        ]
+        with running([*self.base, *options], self.folder / "log") as process:
+            wait_for(lambda: self.execute("SELECT 1"), "MySQL")
+            yield process
+
+    def execute(self, statement):
+        import MySQLdb
+
+        with MySQLdb.connect(host="127.0.0.1", port=self.port, user="root") as connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall()
+
+    def new_database(self):
+        """latin1, as a server with no configuration may have it."""
+        name = f"test_{secrets.token_hex(4)}"
+        self.execute(f"CREATE DATABASE {name} CHARACTER SET latin1")
+        return f"mysql://root@127.0.0.1:{self.port}/{name}"
+
+
+class S3:
+    def __init__(self, folder):
+        self.folder, self.program = folder, need("weed")
+        self.ports = free_ports(8)
+        self.options = {
+            "key": secrets.token_hex(8),
+            "secret": secrets.token_hex(16),
+            "endpoint_url": f"http://127.0.0.1:{self.ports[0]}",
+        }
+        self.environment = {
+            "AWS_ACCESS_KEY_ID": self.options["key"],
+            "AWS_SECRET_ACCESS_KEY": self.options["secret"],
+            "AWS_ENDPOINT_URL": self.options["endpoint_url"],
+        }
+        keys = {"accessKey": self.options["key"], "secretKey": self.options["secret"]}
+        identity = {"name": "test", "credentials": [keys], "actions": ["Admin"]}
+        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+
+    @contextmanager
+    def running(self):
+        names = [
+            f"{part}.port{kind}"
+            for part in ("s3", "master", "volume", "filer")
+            for kind in ("", ".grpc")
+        ]
+        command = [
+            self.program,
+            "server",
+            f"-dir={self.folder}",
+            "-ip=127.0.0.1",
+            "-ip.bind=127.0.0.1",
+            "-master.telemetry=false",
+            "-master.volumeSizeLimitMB=256",
+            "-volume.max=0",
+            "-s3",
+            "-s3.port.iceberg=0",
+            f"-s3.config={self.folder}/s3.json",
+            *(f"-{name}={port}" for name, port in zip(names, self.ports, strict=True)),
+        ]
+        with running(command, self.folder / "log", cwd=self.folder) as process:
+            wait_for(
+                lambda: socket.create_connection(("127.0.0.1", self.ports[0])).close() or 1, "S3"
+            )
+            wait_for(lambda: self.files.pipe_file(f"{self.new_bucket()}/x", b"x") or 1, "S3")
+            yield process
+
+    @property
+    def files(self):
+        import s3fs
+
+        return s3fs.S3FileSystem(use_listings_cache=False, **self.options)
+
+    def new_bucket(self):
+        name = f"test-{secrets.token_hex(4)}"
+        self.files.mkdir(name)
+        return f"s3://{name}"
