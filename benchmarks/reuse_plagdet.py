@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import fmean
 from xml.etree import ElementTree
 
+from textspur.outcome import Refusal
 from textspur.readers import read
 from textspur.reuse.compare import Prepared
 from textspur.reuse.counting import counted_length
@@ -68,6 +69,13 @@ def prepared(path: Path) -> Prepared:
     return Prepared(read(path.read_bytes(), Limits()), Exclusions())
 
 
+def _detections(suspicious: Path, source: Path) -> list[Passage]:
+    try:
+        return prepared(suspicious).compare(prepared(source))
+    except Refusal:
+        return []
+
+
 def _cases(truth: Path) -> list[Passage]:
     features = ElementTree.parse(truth).iterfind("feature[@name='plagiarism']")
     spans = ([int(feature.attrib[name]) for name in _FIELDS] for feature in features)
@@ -84,13 +92,11 @@ def main() -> None:
     scores: defaultdict[str, Score] = defaultdict(Score)
     for line in sorted((corpus / "pairs").read_text().splitlines()):
         suspicious, source = line.split()
-        if arguments.part not in (
-            "all",
-            ("tuning", "held-out")[zlib.crc32(suspicious.encode()) % 2],
-        ):
+        part = "held-out" if zlib.crc32(suspicious.encode()) % 4 == 3 else "tuning"
+        if arguments.part not in ("all", part):
             continue
         truth = truths[f"{Path(suspicious).stem}-{Path(source).stem}"]
-        found = prepared(corpus / "susp" / suspicious).compare(prepared(corpus / "src" / source))
+        found = _detections(corpus / "susp" / suspicious, corpus / "src" / source)
         cases = _cases(truth)
         scores[truth.parent.name].add(cases, found)
         scores["all passages"].add(cases, found)

@@ -12,10 +12,10 @@ from textspur.reuse.passage import Kind, Passage, text_order
 from textspur.reuse.seeds import Seeds, word_seeds
 from textspur.reuse.words import Words
 
-# The strengths at which a chain is looked at, is taken unseen, and makes a summary with others.
-PLAUSIBLE, SURE, SUMMARY = 18.0, 120.0, 62.0
+# The strengths at which a chain is looked at, and at which it makes a summary with others.
+PLAUSIBLE, SUMMARY = 18.0, 62.0
 # The evidence that makes a passage.
-CONVINCING = 45.0
+CONVINCING = 42.0
 # Longer texts have more room for chance. The thresholds grow with this power of it.
 GROWTH = 0.04
 # A chain is dropped if stronger passages hold this share of its seeds in both texts. If they hold
@@ -96,7 +96,7 @@ def _convincing(chains: Chains, a: Words, b: Words, room: float) -> list[tuple[B
         less, more = sorted(np.count_nonzero(side) / len(side) for side in taken.holds(seeds))
         if less >= EXPLAINED:
             continue
-        is_sure = strength >= SURE or has_long_run(seeds, a)
+        is_sure = has_long_run(seeds, a)
         if not is_sure and strength < PLAUSIBLE * room:
             continue
         box = fit(seeds, a, b)

@@ -11,13 +11,14 @@ from textspur.reuse.joining import join, union, without_echoes
 from textspur.reuse.passage import Excluded, Kind, Passage, text_order
 from textspur.reuse.words import Words
 
-# In characters. What a cut leaves of a passage may be no more than the gap that the aligner
-# bridged between two quotations, unless it is this long.
+# Lengths are in characters. The aligner bridges gaps up to about this one.
 LONGEST_BRIDGE = 200
 # With so much unquoted text beside it, a quotation may have been copied along.
-COPIED_CONTEXT = 120
+COPIED_CONTEXT = 100
 # A quotation up to this length is a phrase. It stays in reworded text that is this far unquoted.
 PHRASE, REWORDED = 80, 0.7
+# An unclosed quotation that opens further before a passage, and ends within it, is not about it.
+STRAY = 40
 _PUNCTUATION = 4
 
 
@@ -46,9 +47,15 @@ class _Regions:
             yield region, start, stop
             start = stop
 
-    def length(self, start: int, end: int, reason: Excluded | None) -> int:
-        parts = self.cut(start, end)
-        return sum(stop - at for region, at, stop in parts if self.reasons[region] is reason)
+    def open_lengths(self, passage: Passage) -> list[int]:
+        """The lengths of a passage's parts that lie in no span."""
+        parts = self.cut(passage.offset, passage.end)
+        return [end - start for region, start, end in parts if not self.reasons[region]]
+
+    def longest_bridge(self, passage: Passage) -> int:
+        """Up to which length its open parts may be just the author's words between quotations."""
+        is_mostly_excluded = 2 * sum(self.open_lengths(passage)) < passage.length
+        return LONGEST_BRIDGE if is_mostly_excluded and passage.kind is Kind.ALTERED else 0
 
 
 def review(
@@ -72,13 +79,12 @@ def review(
     pieces: defaultdict[int, list[Passage]] = defaultdict(list)
     shown = []
     for passage in passages:
-        is_mostly_excluded = 2 * regions.length(passage.offset, passage.end, None) < passage.length
-        may_be_bridge = is_mostly_excluded and passage.kind is Kind.ALTERED
+        bridge = regions.longest_bridge(passage)
         for region, start, end in regions.cut(passage.offset, passage.end):
             if end - start <= _PUNCTUATION:
                 continue
             piece = _piece(passage, start, end, words)
-            if may_be_bridge and not regions.reasons[region] and piece.length < LONGEST_BRIDGE:
+            if not regions.reasons[region] and piece.length <= bridge:
                 shown.append(replace(piece, excluded=Excluded.SHORT))
             else:
                 pieces[region].append(piece)
@@ -108,16 +114,19 @@ def _standing_spans(passages: Sequence[Passage], own: Outline, source: Outline) 
     regions = _Regions(own.spans)
     overruled = set()
     for passage in passages:
-        unquoted = regions.length(passage.offset, passage.end, None)
+        bridge = regions.longest_bridge(passage)
+        unquoted = sum(length for length in regions.open_lengths(passage) if length > bridge)
         if unquoted < COPIED_CONTEXT:
             continue
         marks_there = _count(source.marks, passage.source_offset, passage.source_end)
         # To quote the source takes two marks more than it has.
-        is_copied = 0 < marks_there > _count(own.marks, passage.offset, passage.end) - 2
+        marks_here = _count(own.marks, passage.offset, passage.end)
+        is_copied = marks_there > 0 and marks_here < marks_there + 2
+        is_stray = not _count(own.marks, passage.offset - STRAY, passage.end)
         is_reworded = passage.kind is Kind.ALTERED and unquoted > REWORDED * passage.length
         for region, start, end in regions.cut(passage.offset, passage.end):
             is_inner_phrase = passage.offset < start and end < passage.end and end - start <= PHRASE
-            if is_copied or (is_reworded and is_inner_phrase):
+            if is_copied or is_stray or (is_reworded and is_inner_phrase):
                 overruled.add(region)
     return [
         span
@@ -128,22 +137,21 @@ def _standing_spans(passages: Sequence[Passage], own: Outline, source: Outline) 
 
 
 def _without_crumbs(ordered: list[Passage]) -> list[Passage]:
-    """Add what is too short to count, such as a citation, to the excluded piece that it touches."""
-    shown: list[Passage] = []
-    for piece in ordered:
-        last = shown[-1] if shown else None
-        if (
-            last
-            and last.excluded
-            and piece.excluded
-            and abs(piece.offset - last.end) <= _PUNCTUATION
-        ):
-            reasons = {last.excluded, piece.excluded} - {Excluded.SHORT}
-            if len(reasons) == 1 and abs(piece.source_offset - last.source_end) <= LONGEST_BRIDGE:
-                kind = piece.kind if piece.kind is last.kind else Kind.ALTERED
-                shown[-1] = replace(union(last, piece), kind=kind, excluded=reasons.pop())
-                continue
-        shown.append(piece)
+    """Show an excluded place once, together with the scraps that touch it, such as a citation."""
+    shown = ordered[:1]
+    for piece in ordered[1:]:
+        last = shown[-1]
+        reasons = {last.excluded, piece.excluded} - {Excluded.SHORT}
+        is_alike = None not in reasons and len(reasons) <= 1
+        if is_alike and piece.end <= last.end and reasons <= {last.excluded}:
+            continue
+        touches = abs(piece.offset - last.end) <= _PUNCTUATION
+        if is_alike and touches and abs(piece.source_offset - last.source_end) <= LONGEST_BRIDGE:
+            kind = piece.kind if piece.kind is last.kind else Kind.ALTERED
+            reason = next(iter(reasons), Excluded.SHORT)
+            shown[-1] = replace(union(last, piece), kind=kind, excluded=reason)
+        else:
+            shown.append(piece)
     return shown
 
 

@@ -11,7 +11,7 @@ from textspur.reuse.passage import Kind, Passage, text_order
 # In characters: the gaps that are bridged in the suspicious text and in the source.
 GAP, SOURCE_GAP = 200, 700
 # The source may jump further between the sentences of a summary.
-SENTENCE, SOURCE_JUMP = 300, 4000
+SENTENCE, SOURCE_JUMP = 400, 4000
 # A passage is dropped if this share of it lies within one that is clearly longer.
 WITHIN, CLEARLY_LONGER = 0.9, 1.2
 # Passages that coincide this far in one text and not at all in the other are two copies.
@@ -21,15 +21,20 @@ _LOOK_BACK = 16
 
 
 def join(passages: Iterable[Passage]) -> list[Passage]:
+    # A passage that has grown may reach one that it did not reach before.
+    return without_echoes(_joined(_joined(without_echoes(sorted(passages, key=text_order)))))
+
+
+def _joined(ordered: list[Passage]) -> list[Passage]:
     joined: list[Passage] = []
-    for passage in without_echoes(sorted(passages, key=text_order)):
+    for passage in ordered:
         for index in reversed(range(max(len(joined) - _LOOK_BACK, 0), len(joined))):
             if _continues(joined[index], passage):
                 joined[index] = union(joined[index], passage)
                 break
         else:
             joined.append(passage)
-    return without_echoes(joined)
+    return joined
 
 
 def without_echoes(ordered: list[Passage]) -> list[Passage]:

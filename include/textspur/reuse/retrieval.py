@@ -23,6 +23,8 @@ MOST_HOLDERS = 1000
 _BUDGET_EACH, _LEAST_BUDGET, _MOST_BUDGET = 40, 100_000, 2_000_000
 # Hits this close in both documents are one match, which must cover enough rare words.
 GAP, ENOUGH = 40, 7.5
+# Heavy rewording leaves fainter matches. Their documents fill up a list that is shorter than this.
+FAINT, _FILL_TO = 5.5, 6
 # Sources compete for each block of the query. For a short match, fewer of them are taken.
 _BLOCK, _SHORT, _SHORT_DEPTH = 32, 25, 3
 _EARLIEST = 3
@@ -61,7 +63,7 @@ def candidates(
 ) -> Candidates:
     """At most `limit` documents: the best for each stretch of the text, then the second best…
 
-    No stretch brings more than `depth`. Where more share it, the text may not tell the source
+    A stretch claims no more than `depth`. Where more share it, the text may not tell the source
     from its copies, so `earliest_first` is asked to order those keys whose order is known
     (references, then submissions by date), and the earliest are taken too.
     """
@@ -75,21 +77,22 @@ def candidates(
     keys, document = np.unique(matches.key, return_inverse=True)
     total = np.bincount(document, matches.score).round(6)
     first_block = matches.first_place // _BLOCK
-    match, nth = expand(matches.last_place // _BLOCK - first_block + 1)
+    blocks = (matches.last_place // _BLOCK - first_block + 1) * (matches.score >= ENOUGH)
+    match, nth = expand(blocks)
     block, document = first_block[match] + nth, document[match]
     rank = _ranks(block, document, -total[document], -matches.score[match])
     is_long = matches.covered[match] >= _SHORT
     taken = rank < np.where(is_long, depth, min(depth, _SHORT_DEPTH))
     turn = np.full(len(keys), np.inf)
     np.minimum.at(turn, document[taken], rank[taken])
-    if earliest_first and (np.isinf(turn).any() or len(keys) > limit):
+    if earliest_first and (not taken.all() or np.isfinite(turn).sum() > limit):
         age = np.full(len(keys), np.inf)
-        known = np.array(earliest_first(keys.tolist()), np.int64)
+        known = np.array(earliest_first(keys[np.unique(document)].tolist()), np.int64)
         age[keys.searchsorted(known)] = np.arange(len(known))
         rank = _ranks(block, age[document])
         taken = (rank < _EARLIEST) & np.isfinite(age[document])
         np.minimum.at(turn, document[taken], rank[taken])
-    chosen = np.lexsort((-total, turn))[: min(limit, np.isfinite(turn).sum())]
+    chosen = np.lexsort((-total, turn))[: min(limit, max(np.isfinite(turn).sum(), _FILL_TO))]
     return Candidates(keys[chosen].tolist(), is_complete=bool((turn == 0).sum() <= limit))
 
 
@@ -142,9 +145,11 @@ def _matches(hits: _Hits) -> _Matches:
     rarity = 1 / (1 + np.log2(np.maximum(hits.holders[order] - 1, 1)) / 4)
     score = np.add.reduceat(new_words * rarity, starts)
     covered = np.add.reduceat(new_words, starts)
-    enough = score >= ENOUGH
+    enough = score >= FAINT
     first, last = starts[enough], (starts + counts - 1)[enough]
-    return _Matches(hits.key[order[first]], place[first], place[last], covered[enough], score[enough])
+    return _Matches(
+        hits.key[order[first]], place[first], place[last], covered[enough], score[enough]
+    )
 
 
 def _ranks(groups: Integers, *merits: Integers | Floats) -> Integers:

@@ -71,7 +71,7 @@ def weigh(a: Words, b: Words, places: Integers) -> Floats:
 
 
 def _singles(words: Words) -> tuple[Hashes, Integers]:
-    return words.stems, np.zeros((len(words), 0), dtype=np.int32)
+    return words.stems, np.arange(len(words), dtype=np.int32)[:, None]
 
 
 def _pairs(words: Words) -> tuple[Hashes, Integers]:
@@ -82,7 +82,8 @@ def _pairs(words: Words) -> tuple[Hashes, Integers]:
     left_stems, right_stems = words.stems.take(left), words.stems.take(right)
     # In the order of their stems, so that swapped words meet their own counterparts.
     shift = (left_stems > right_stems) * (right - left)
-    return left_stems + right_stems, np.stack((left + shift, right - shift), axis=1)
+    groups = np.stack((left + shift, right - shift), axis=1, dtype=np.int32)
+    return left_stems + right_stems, groups
 
 
 def _phrases(words: Words) -> tuple[Hashes, Integers]:

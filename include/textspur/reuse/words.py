@@ -20,10 +20,12 @@ class Break(IntEnum):
 
     NONE = 0
     PAUSE = 1
+    # A capital after no mark: that of a name or noun, and that of a function word.
     CAPITAL = 2
-    STOP = 3
-    SENTENCE = 4
-    PARAGRAPH = 5
+    OPENER = 3
+    STOP = 4
+    SENTENCE = 5
+    PARAGRAPH = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +56,17 @@ def prepare(text: str) -> Words:
     listed = _function_words()
     is_listed = listed.take(listed.searchsorted(forms), mode="clip") == forms
     is_number = letters.take(first) <= ord("9")
+    is_content = (after - first > 2) & ~is_listed
     starts = offsets.take(first)
     return Words(
         starts=starts.astype(np.int32),
         ends=offsets.take(after).astype(np.int32),
         forms=forms,
         stems=np.where(is_number, forms, _stems(letters, first, after)),
-        is_content=(after - first > 2) & ~is_listed,
+        is_content=is_content,
         is_number=is_number,
         has_stop=letters.take(after) == STOP,
-        breaks=_breaks(letters, first, after, capitals.take(starts)),
+        breaks=_breaks(letters, first, after, capitals.take(starts), is_content),
     )
 
 
@@ -111,13 +114,16 @@ def _function_words() -> Hashes:
     return np.sort(_forms(letters, *_word_edges(letters)))
 
 
-def _breaks(letters: Hashes, first: Integers, after: Integers, is_capital: Mask) -> Integers:
+def _breaks(
+    letters: Hashes, first: Integers, after: Integers, is_capital: Mask, is_content: Mask
+) -> Integers:
     def next_words(separator: int) -> Integers:
         return first.searchsorted((letters == separator).nonzero()[0])
 
     breaks = np.zeros(len(first) + 1, np.uint8)
     breaks[:-1][is_capital] = Break.CAPITAL
     breaks[next_words(PAUSE)] = Break.PAUSE
+    breaks[:-1][is_capital & ~is_content] = Break.OPENER
     stops = next_words(STOP)
     breaks[stops] = Break.STOP
     stops = stops[(stops > 0) & (stops < len(first))]
