@@ -10,6 +10,62 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "app_access",
+        sa.Column(
+            "access_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("happened", sa.DateTime(), nullable=False),
+        sa.Column("account", sa.String(length=255), nullable=False),
+        sa.Column("action", sa.String(length=32), nullable=False),
+        sa.Column("submission_key", sa.BigInteger(), nullable=True),
+        sa.Column("source_key", sa.BigInteger(), nullable=True),
+        sa.Column("detail", sa.String(length=255), nullable=True),
+        sa.PrimaryKeyConstraint("access_id"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_app_access_account"), "app_access", ["account"], unique=False)
+    op.create_index(
+        op.f("ix_app_access_submission_key"), "app_access", ["submission_key"], unique=False
+    )
+    op.create_table(
+        "app_account",
+        sa.Column("account_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("role", sa.String(length=32), nullable=False),
+        sa.Column("password_hash", sa.String(length=255), nullable=True),
+        sa.Column("airflow_user", sa.String(length=255), nullable=True),
+        sa.PrimaryKeyConstraint("account_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_app_account_airflow_user"), "app_account", ["airflow_user"], unique=True
+    )
+    op.create_table(
+        "app_login_attempt",
+        sa.Column(
+            "attempt_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("name_key", sa.BigInteger(), nullable=False),
+        sa.Column("address_key", sa.BigInteger(), nullable=False),
+        sa.Column("happened", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("attempt_id"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_app_login_attempt_happened"), "app_login_attempt", ["happened"], unique=False
+    )
+    op.create_table(
+        "app_setting",
+        sa.Column("name", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "dim_application",
         sa.Column("application_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("name", sa.String(length=255), nullable=True),
@@ -125,6 +181,66 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "etl_segment",
+        sa.Column("name", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("recipe", sa.String(length=32), nullable=False),
+        sa.Column("bytes", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_decision",
+        sa.Column("file_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("source_file_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("verdict", sa.String(length=32), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.String(length=255), nullable=False),
+        sa.Column("decided", sa.DateTime(), nullable=False),
+        sa.Column("quoted", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.PrimaryKeyConstraint("file_key", "source_file_key", "position"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_fact_decision_source_file_key"), "fact_decision", ["source_file_key"], unique=False
+    )
+    op.create_table(
+        "app_credential",
+        sa.Column("secret_hash", sa.String(length=64), autoincrement=False, nullable=False),
+        sa.Column("account_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(length=32), nullable=False),
+        sa.Column("label", sa.String(length=255), nullable=False),
+        sa.Column("created", sa.DateTime(), nullable=False),
+        sa.Column("expires", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["account_key"], ["app_account.account_key"], name=op.f("fk_app_credential_account_key")
+        ),
+        sa.PrimaryKeyConstraint("secret_hash"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_app_credential_account_key"), "app_credential", ["account_key"], unique=False
+    )
+    op.create_table(
+        "app_grant",
+        sa.Column("account_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("target_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("scope", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_key"],
+            ["app_account.account_key"],
+            name=op.f("fk_app_grant_account_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("account_key", "target_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "dim_document",
         sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("sha256", sa.String(length=64), nullable=False),
@@ -210,6 +326,28 @@ def upgrade() -> None:
         ["person_key"],
         unique=False,
     )
+    op.create_table(
+        "etl_screening",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("extraction", sa.String(length=32), nullable=False),
+        sa.Column("is_aligned", sa.Boolean(), nullable=False),
+        sa.Column("is_complete", sa.Boolean(), nullable=False),
+        sa.Column("is_due", sa.Boolean(), nullable=False),
+        sa.Column("causes", sa.Integer(), nullable=False),
+        sa.Column(
+            "watched", sa.LargeBinary().with_variant(mysql.MEDIUMBLOB(), "mysql"), nullable=True
+        ),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_etl_screening_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_etl_screening_is_due"), "etl_screening", ["is_due"], unique=False)
     op.create_table(
         "fact_aside",
         sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -344,6 +482,42 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "fact_passage",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("other_document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("passage_index", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(length=32), nullable=False),
+        sa.Column("start_offset", sa.Integer(), nullable=False),
+        sa.Column("end_offset", sa.Integer(), nullable=False),
+        sa.Column("first_page", sa.Integer(), nullable=True),
+        sa.Column("last_page", sa.Integer(), nullable=True),
+        sa.Column("other_start_offset", sa.Integer(), nullable=False),
+        sa.Column("other_end_offset", sa.Integer(), nullable=False),
+        sa.Column("other_first_page", sa.Integer(), nullable=True),
+        sa.Column("other_last_page", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_passage_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["other_document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_fact_passage_other_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key", "other_document_key", "passage_index"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_fact_passage_other_document_key"),
+        "fact_passage",
+        ["other_document_key"],
+        unique=False,
+    )
+    op.create_table(
         "fact_submission",
         sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("file_key", sa.BigInteger(), nullable=False),
@@ -363,6 +537,8 @@ def upgrade() -> None:
         sa.Column("bytes", sa.BigInteger(), nullable=False),
         sa.Column("sha256", sa.String(length=64), nullable=True),
         sa.Column("run_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("external_id", sa.String(length=255), nullable=True),
+        sa.Column("extras", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("location", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
         sa.Column("location_key", sa.BigInteger(), nullable=False),
         sa.Column("stamp", sa.String(length=255), nullable=False),
@@ -400,6 +576,9 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_fact_submission_document_key"), "fact_submission", ["document_key"], unique=False
+    )
+    op.create_index(
+        op.f("ix_fact_submission_external_id"), "fact_submission", ["external_id"], unique=False
     )
     op.create_index(
         op.f("ix_fact_submission_file_key"), "fact_submission", ["file_key"], unique=False
@@ -449,6 +628,61 @@ def upgrade() -> None:
         ["submitter_key"],
         unique=False,
     )
+    op.create_table(
+        "fact_finding",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("source_submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("direction", sa.String(length=32), nullable=False),
+        sa.Column("share", sa.Double(), nullable=False),
+        sa.Column("own_share", sa.Double(), nullable=False),
+        sa.Column("passages", sa.Integer(), nullable=False),
+        sa.Column("is_identical", sa.Boolean(), nullable=False),
+        sa.Column("traces", sa.JSON(), nullable=False),
+        sa.Column("trace_weight", sa.Double(), nullable=False),
+        sa.Column("review", sa.String(length=32), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["source_submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_fact_finding_source_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_fact_finding_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_key", "source_submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_fact_finding_share"), "fact_finding", ["share"], unique=False)
+    op.create_index(
+        op.f("ix_fact_finding_source_submission_key"),
+        "fact_finding",
+        ["source_submission_key"],
+        unique=False,
+    )
+    op.create_table(
+        "fact_screening",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.String(length=32), nullable=False),
+        sa.Column("share", sa.Double(), nullable=True),
+        sa.Column("body_characters", sa.Integer(), nullable=False),
+        sa.Column("counted_characters", sa.Integer(), nullable=False),
+        sa.Column("findings", sa.Integer(), nullable=False),
+        sa.Column("review", sa.String(length=32), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_fact_screening_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_fact_screening_share"), "fact_screening", ["share"], unique=False)
     op.create_table(
         "fact_submission_flag",
         sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),

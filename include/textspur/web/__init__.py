@@ -1,0 +1,1 @@
+"""The web app. It runs alone as `textspur serve`, or inside the Airflow UI."""

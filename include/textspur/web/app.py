@@ -1,0 +1,47 @@
+"""Put the app together."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.staticfiles import StaticFiles
+from starlette.responses import Response
+from starlette.types import Scope
+
+from textspur.web.csrf import check_csrf
+from textspur.web.errors import handle_errors
+from textspur.web.gate import AirflowLogin, Gate
+from textspur.web.pages import login
+from textspur.workspace import Workspace
+
+ROUTERS = [
+    login.router,
+]
+
+
+def create_app(workspace: Workspace, airflow_login: AirflowLogin | None = None) -> FastAPI:
+    """With `airflow_login`, Airflow says who is there, and the app has no login of its own."""
+    app = FastAPI(
+        title="Textspur",
+        version=version("textspur"),
+        openapi_url="/api/openapi.json",
+        # FastAPI's own pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        dependencies=[Depends(check_csrf)],
+    )
+    app.state.workspace, app.state.airflow_login = workspace, airflow_login
+    app.add_middleware(Gate)
+    handle_errors(app)
+    for router in ROUTERS:
+        app.include_router(router, include_in_schema=router.prefix.startswith("/api"))
+    app.mount("/static", _Assets(directory=Path(__file__).parent / "static"))
+    return app
+
+
+class _Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        # Unlike a page, these may stay in the browser, which asks whether they have changed.
+        response.headers["cache-control"] = "no-cache"
+        return response

@@ -1,0 +1,24 @@
+"""A long list, a page at a time. No query counts the whole list."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from fastapi import Query
+from msgspec import Struct
+from sqlalchemy import Connection, Select
+
+PAGE_SIZE = 50
+PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
+
+
+class Page(Struct, frozen=True):
+    rows: Sequence[Any]
+    number: int
+    has_next: bool
+
+
+def paginate(
+    connection: Connection, query: Select[Any], number: int, size: int = PAGE_SIZE
+) -> Page:
+    rows = connection.execute(query.limit(size + 1).offset((number - 1) * size)).all()
+    return Page(rows[:size], number, len(rows) > size)

@@ -1,0 +1,101 @@
+"""Templates, and addresses that also work under the Airflow plugin's prefix."""
+
+from datetime import date, datetime
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.routing import get_route_path
+
+from textspur.messages import catalogue, number, translate
+from textspur.web import cookies
+from textspur.web.context import is_under
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    language = request.state.language
+    notice = request.cookies.get(cookies.NOTICE, "")
+    is_notice = notice in catalogue() and "{" not in str(catalogue()[notice][language])
+    frame = {
+        "request": request,
+        "viewer": request.state.viewer,
+        "in_airflow": bool(request.app.state.airflow_login),
+        "notice": translate(language, notice) if is_notice else "",
+        "url": partial(url, request),
+        "here": partial(here, request),
+        "is_under": partial(is_under, request),
+        "csrf_token": request.state.csrf,
+        "csrf": Markup('<input type="hidden" name="csrf" value="{}">').format(request.state.csrf),
+    }
+    page = _templates(language).get_template(template).render(frame | values)
+    response = HTMLResponse(page, status)
+    if notice:
+        cookies.set_cookie(request, response, cookies.NOTICE, "", 0)
+    return response
+
+
+def url(request: Request, path: str, /, **query: object) -> str:
+    """Parameters that are None or empty are left out, and a list repeats its name."""
+    given = {name: value for name, value in query.items() if value not in (None, "", [])}
+    root = request.scope.get("root_path", "")
+    return root + path + (f"?{urlencode(given, doseq=True)}" if given else "")
+
+
+def here(request: Request, /, **changes: object) -> str:
+    """This page with some parameters changed. After a form was sent, the start page."""
+    if request.method != "GET":
+        return url(request, "/", **changes)
+    kept = {name: request.query_params.getlist(name) for name in request.query_params}
+    # Two slashes at the start would name another host.
+    path = "/" + quote(get_route_path(request.scope).lstrip("/"))
+    return url(request, path, **(kept | {"ui": None} | changes))
+
+
+def redirect(request: Request, path: str, /, notice: str = "", **query: object) -> RedirectResponse:
+    """`notice` is the key of a message with no placeholders, which the next page shows once."""
+    response = RedirectResponse(url(request, path, **query), 303)
+    if notice:
+        cookies.set_cookie(request, response, cookies.NOTICE, notice, 60)
+    return response
+
+
+def percent(language: str, share: float) -> str:
+    """A share that is not nothing never reads 0 %, and one that is not all never 100 %."""
+    whole = round(100 * share)
+    text = "< 1" if share > 0 and whole == 0 else str(min(whole, 99) if share < 1 else whole)
+    return f"{text} %".replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def day(language: str, value: date) -> str:
+    return f"{value:%d.%m.%Y}" if language == "de" else f"{value:%Y-%m-%d}"
+
+
+def moment(language: str, value: datetime) -> str:
+    return f"{day(language, value)} {value:%H:%M}"
+
+
+@cache
+def _templates(language: str) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=lambda value: "" if value is None else value,
+    )
+    environment.globals |= {
+        "language": language,
+        "t": partial(translate, language),
+        "has_message": catalogue().__contains__,
+    }
+    environment.filters |= {
+        f.__name__: partial(f, language) for f in (number, percent, day, moment)
+    }
+    return environment
