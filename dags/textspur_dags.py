@@ -11,7 +11,10 @@ def batch(discovered: tasks.Handover) -> None:
 
 
 def pipeline(*, by_interval: bool) -> None:
-    batch.expand(discovered=tasks.discover(by_interval)) >> tasks.summary()
+    loaded = batch.expand(discovered=tasks.discover(by_interval))
+    lots = tasks.index()
+    loaded >> lots
+    tasks.screen.expand(lot=lots) >> tasks.summary()
 
 
 @dag(schedule=options.NIGHTLY, params=options.FORM, **options.COMMON)
@@ -20,7 +23,7 @@ def textspur_ingest() -> None:
     ### Load what is new or changed
 
     Each night, this compares every collection of the settings file with the warehouse and loads
-    the difference. Trigger it by hand to load another folder, one collection or one semester.
+    and screens the difference. Trigger it by hand to load a folder, a collection or a semester.
 
     The log of `summary` has the counts, and `textspur status` says why a file is missing.
     A refused file leaves the run green. A source that cannot be listed, or a batch that did not

@@ -5,9 +5,18 @@ from typing import TYPE_CHECKING
 from textspur.outcome import TextspurError
 
 if TYPE_CHECKING:
-    from textspur.api import documents, ingest, inspect, query, status, table
+    from textspur.api import documents, findings, ingest, inspect, query, status, table
 
-__all__ = ["TextspurError", "documents", "ingest", "inspect", "query", "status", "table"]
+__all__ = [
+    "TextspurError",
+    "documents",
+    "findings",
+    "ingest",
+    "inspect",
+    "query",
+    "status",
+    "table",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -14,7 +14,13 @@ from textspur.semester import require_semester
 from textspur.settings import Kind, load_settings
 from textspur.stages.counts import Summary
 from textspur.stages.scope import Request
-from textspur.warehouse.queries import FileStatus, documents_query, file_statuses, star_table
+from textspur.warehouse.queries import (
+    FileStatus,
+    documents_query,
+    file_statuses,
+    findings_query,
+    star_table,
+)
 from textspur.workspace import Workspace
 
 Place = str | os.PathLike[str]
@@ -28,6 +34,7 @@ def ingest(
     manifest: Place | None = None,
     semester: str | None = None,
     again: bool = False,
+    screen: bool = True,
     workers: int | None = None,
 ) -> Summary:
     """Load what is new, as `textspur ingest` does. Raises TextspurError if the run fails."""
@@ -39,6 +46,7 @@ def ingest(
         manifest=os.fspath(manifest) if manifest else None,
         semester=require_semester(semester),
         again=again,
+        screen=screen,
     )
     with Workspace() as workspace:
         summary = runner.ingest(workspace, request, workers)
@@ -63,6 +71,11 @@ def status(collection: str | None = None) -> pd.DataFrame:
 def documents() -> pd.DataFrame:
     """One row for each loaded file, with its semester, course, title and measures."""
     return _frame(documents_query())
+
+
+def findings() -> pd.DataFrame:
+    """One row for each pair of a submission and a source, the largest share first."""
+    return _frame(findings_query())
 
 
 def table(name: str) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The result that every reader yields. Every offset counts code points of `Document.text`."""
 
+from bisect import bisect_right
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Literal
@@ -93,6 +94,10 @@ class Document(Struct, kw_only=True):
     # Set where only a part could be read.
     reason: Reason | None = None
     detail: str = ""
+
+    def page_at(self, offset: int) -> int | None:
+        """Pages count from 1. None for a format that has none."""
+        return bisect_right(self.page_starts, offset) or None
 
     @property
     def status(self) -> Status:

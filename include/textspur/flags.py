@@ -25,6 +25,14 @@ FLAGS = {
         "Some signs could not be read, so a passage that holds them may be missed.",
         "Formula and symbol fonts often do not say what their signs are.",
     ),
+    "long_quotation": Meaning(
+        "Quotation marks enclose implausibly much text, which is therefore counted all the same.",
+        "Interviews, statutes and editions quote at length, and a closing mark is easily lost.",
+    ),
+    "long_bibliography": Meaning(
+        "The bibliography is implausibly long, so matches in it are counted all the same.",
+        "A literature survey cites very much, or an appendix was taken for the bibliography.",
+    ),
     "changed_before_created": Meaning(
         "The file was last changed more than a day before it was created, so a date may be forged.",
         "A computer's clock was wrong, or an export or a template kept an older date.",

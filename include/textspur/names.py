@@ -28,15 +28,15 @@ _NICKNAME_LETTERS = 3
 
 
 def is_generic(name: str) -> bool:
-    words = _words(name)
+    words = name_words(name)
     return not _GENERIC.isdisjoint(words) or max(map(len, words), default=0) < 4
 
 
 def could_be(name: str, submitters: Sequence[Submitter]) -> bool:
     """True unless the submitters' names are known and `name` clearly is none of them."""
-    words = _words(name)
+    words = name_words(name)
     for submitter in submitters:
-        own = _words(submitter.name or "")
+        own = name_words(submitter.name or "")
         login = (submitter.identifier or "").casefold()
         if not own or (login and login in name.casefold()) or _fits(words, own):
             return True
@@ -52,7 +52,7 @@ def _fits(words: list[str], own: list[str]) -> bool:
     return len(words) == 1 and any(part[:_NICKNAME_LETTERS] in joined for part in own)
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     """Müller, Mueller and Muller all become muller."""
     letters = unicodedata.normalize("NFKD", name.casefold().replace("ł", "l").replace("ø", "o"))
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -76,6 +76,29 @@ class Semesters(Section, frozen=True):
             raise ValueError("summer must start before winter")
 
 
+class Screening(Section, frozen=True):
+    """What does not count as reuse. Lengths are in characters."""
+
+    quotations: bool = True
+    bibliography: bool = True
+    title_page: bool = True
+    contents: bool = True
+    declaration: bool = True
+    templates: bool = True
+    common_phrases: bool = True
+    short_matches: bool = True
+    own_work: bool = True
+    shortest_match: Positive = 60
+    longest_quotation: Positive = 2_500
+    longest_common_phrase: Positive = 200
+    # A short phrase is common if so many unrelated works hold it.
+    common_phrase_works: Annotated[int, Meta(ge=3, le=50)] = 5
+    # A trace is rare up to so many unrelated works.
+    rare_trace_works: Annotated[int, Meta(ge=2, le=25)] = 8
+    # The most documents that one is aligned with.
+    candidates: Annotated[int, Meta(ge=1, le=1_000)] = 50
+
+
 class Hints(Section, frozen=True):
     frequent_name_submitters: Positive = 5
 
@@ -88,6 +111,7 @@ class Settings(Section, frozen=True):
     chunks: Chunks = Chunks()
     preprocessing: Preprocessing = Preprocessing()
     features: Features = Features()
+    screening: Screening = Screening()
     hints: Hints = Hints()
 
 

@@ -42,7 +42,13 @@ def test_the_dag_loads_what_the_command_does_and_its_colour_is_true(semesters, h
     by_dag = snapshot()
     tasks = {task for (task,) in in_airflow(home, "SELECT task_id FROM task_instance")}
     stages = ("extract", "chunk", "preprocess", "features", "load")
-    assert tasks == {"discover", "summary", *(f"batch.{stage}" for stage in stages)}
+    assert tasks == {
+        "discover",
+        "index",
+        "screen",
+        "summary",
+        *(f"batch.{stage}" for stage in stages),
+    }
     tables = in_airflow(
         home, "SELECT name FROM sqlite_master WHERE type='table' AND name LIKE 'xcom%'"
     )

@@ -8,6 +8,7 @@ import click
 from textspur.cli.embedded import airflow, run, up
 from textspur.cli.files import inspect, text
 from textspur.cli.loading import ingest
+from textspur.cli.reuse import check, compare, findings
 from textspur.cli.tables import export, status
 from textspur.outcome import TextspurError
 
@@ -22,7 +23,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, commands=[ingest, status, inspect, text, export, run, up, airflow])
+@click.group(
+    cls=_Commands,
+    commands=[ingest, status, inspect, text, compare, check, findings, export, run, up, airflow],
+)
 @click.version_option(package_name="textspur")
 def main() -> None:
     """Turn an archive of theses into a warehouse of text features and hidden metadata.

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 @click.option("--manifest", metavar="FILE", help="A CSV or XLSX file that describes the files.")
 @click.option("--semester", help="Load only this semester's files, such as WS2023.")
 @click.option("--again", is_flag=True, help="Process files again even if they are unchanged.")
+@click.option("--no-screen", is_flag=True, help="Load only. The next run screens what is due.")
 @click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
 @json_option
 def ingest(
@@ -37,10 +38,11 @@ def ingest(
     manifest: str | None,
     semester: str | None,
     again: bool,
+    no_screen: bool,
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Load what is new or changed into the warehouse.
+    """Load what is new or changed into the warehouse, and screen it for reuse.
 
     A PATH is a folder, a file, a ZIP or an s3:// prefix. With none, the collections of the
     settings file are loaded.
@@ -58,7 +60,14 @@ def ingest(
     except TextspurError as error:
         raise click.UsageError(str(error)) from None
     request = Request(
-        paths, collection, Kind(kind) if kind else None, pattern, manifest, only, again
+        paths,
+        collection,
+        Kind(kind) if kind else None,
+        pattern,
+        manifest,
+        only,
+        again,
+        not no_screen,
     )
     with Workspace() as workspace:
         if not paths and not workspace.settings.collections:
@@ -80,15 +89,15 @@ def report(workspace: "Workspace", summary: "Summary", as_json: bool) -> None:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
     """A bar on a terminal, and a line for each tenth in a log."""
     if not sys.stderr.isatty():
-        tenths = {0, 10}
+        said = set()
 
-        def log(done: int, total: int) -> None:
-            if total and (tenth := 10 * done // total) not in tenths:
-                tenths.add(tenth)
-                say(f"{done:,} of {total:,} files", err=True)
+        def log(step: str, done: int, total: int) -> None:
+            if 0 < done < total and (tenth := (step, 10 * done // total)) not in said:
+                said.add(tenth)
+                say(f"{step}: {done:,} of {total:,} files", err=True)
 
         yield log
         return
@@ -100,6 +109,6 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
         *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
     ) as bar:
         task = bar.add_task("Looking for files", total=None)
-        yield lambda done, total: bar.update(
-            task, description="Loading", completed=done, total=total
+        yield lambda step, done, total: bar.update(
+            task, description=step, completed=done, total=total
         )

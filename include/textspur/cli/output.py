@@ -27,6 +27,12 @@ def say(message: str = "", *, err: bool = False) -> None:
     click.echo(_CONTROL.sub("\ufffd", message), err=err)
 
 
+def percent(share: float | None) -> str:
+    if share is None:
+        return ""
+    return "< 0.1 %" if 0 < share < 0.001 else f"{100 * share:.1f} %"
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """With an empty header, a list of names and values."""
     from rich.console import Console

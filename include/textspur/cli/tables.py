@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from textspur.cli.output import json_option, print_json, print_table, say
+from textspur.cli.output import json_option, percent, print_json, print_table, say
 from textspur.outcome import Status, TextspurError
 
 _SHOWN_ROWS = 50
@@ -33,12 +33,25 @@ def status(collection: str | None, everything: bool, as_json: bool) -> None:
     flagged = [(f.collection, f.path, ", ".join(f.flags)) for f in files if f.flags]
     unknown = [(f.collection, f.path, ", ".join(f.unknown)) for f in files if f.unknown]
     labelled = [
-        (f.collection, f.path, f.status, f.semester, f.course, ", ".join(f.submitters))
+        (
+            f.collection,
+            f.path,
+            f.status,
+            f.semester,
+            f.course,
+            ", ".join(f.submitters),
+            f.screening,
+            percent(f.share),
+        )
         for f in files
         if everything
     ]
     for title, header, rows in (
-        ("All files", ["Status", "Semester", "Course", "Submitters"], labelled),
+        (
+            "All files",
+            ["Status", "Semester", "Course", "Submitters", "Screening", "Share"],
+            labelled,
+        ),
         ("Not loaded, or only in part", ["Status", "Reason", "What to do"], troubled),
         ("Flagged for a closer look", ["Flags"], flagged),
         ("Not told by the path or a manifest", ["Unknown"], unknown),

@@ -12,16 +12,18 @@ from airflow.sdk.exceptions import AirflowFailException
 from textspur.outcome import TextspurError
 from textspur.semester import Semester, require_semester
 from textspur.settings import Semesters
+from textspur.stages.batching import Batching
 
 if TYPE_CHECKING:
     from textspur.stages.scope import Request
     from textspur.workspace import Workspace
 
-# A `Batch` as it travels through XCom.
+# A `Batch` or a `Lot` as it travels through XCom.
 Handover = Any
 # About 10,000 pages, which outweighs the start of five tasks.
 _BATCH_BYTES = 256 << 20
 _LEAST_BATCH_BYTES, _WORKERS = 64 << 20, 4
+_LOT_CHARACTERS, _LEAST_LOT_CHARACTERS = 30_000_000, 10_000_000
 # Airflow maps at most 1,024 tasks. In a larger archive, batches grow and have more parts.
 _MOST_BATCHES = 512
 
@@ -33,7 +35,7 @@ def discover(by_interval: bool) -> list[Handover]:
     """Find the new and changed files, and cut them into batches."""
     from textspur.stages import discover as stage
 
-    batching = stage.Batching(_BATCH_BYTES, _LEAST_BATCH_BYTES, _WORKERS, _MOST_BATCHES)
+    batching = Batching(_BATCH_BYTES, _LEAST_BATCH_BYTES, _WORKERS, _MOST_BATCHES)
     with _workspace() as workspace:
         request = _request(by_interval, workspace.settings.semesters)
         plan = stage.discover(workspace, _this_run(), request, batching)
@@ -59,6 +61,26 @@ chunk = _stage("chunk", "Cut the texts into overlapping chunks.")
 preprocess = _stage("preprocess", "Split each chunk into sentences of lemmas.")
 features = _stage("features", "Measure each chunk and each document.")
 load = _stage("load", "Upsert the facts and dimensions.")
+
+
+# It also runs if there was no batch or one has failed, since other documents may be due.
+@task(trigger_rule="all_done", execution_timeout=timedelta(hours=12))
+def index() -> list[Handover]:
+    """Publish the new documents' fingerprints, and cut what is due for screening into lots."""
+    from textspur.stages import screen as stage
+
+    batching = Batching(_LOT_CHARACTERS, _LEAST_LOT_CHARACTERS, _WORKERS, _MOST_BATCHES)
+    with _workspace() as workspace:
+        return msgspec.to_builtins(stage.index(workspace, _this_run(), batching))
+
+
+@task(execution_timeout=timedelta(hours=12))
+def screen(lot: Handover) -> None:
+    """Align each document with its likely sources, and store the findings."""
+    from textspur.stages import screen as stage
+
+    with _workspace() as workspace:
+        stage.screen(workspace, msgspec.convert(lot, stage.Lot))
 
 
 @task(trigger_rule="all_done", multiple_outputs=False)

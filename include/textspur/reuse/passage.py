@@ -25,6 +25,7 @@ class Excluded(StrEnum):
     COMMON_PHRASE = "common_phrase"
     OWN_WORK = "own_work"
     SHORT = "short"
+    DISMISSED = "dismissed"
 
 
 class Passage(Struct, frozen=True, gc=False):

@@ -1,4 +1,4 @@
-"""Takes batches through all stages, in this process or as a child of `ingest`."""
+"""Takes batches through all stages and screens lots, in this process or as a child of `ingest`."""
 
 from contextlib import suppress
 
@@ -12,14 +12,18 @@ from textspur.stages.extract import extract
 from textspur.stages.features import features
 from textspur.stages.load import load
 from textspur.stages.preprocess import preprocess
+from textspur.stages.screen import Lot, screen
 from textspur.workspace import Setup, Workspace
 
 
-def process(workspace: Workspace, batch: Batch) -> str:
-    """Returns why the batch failed, or ""."""
+def process(workspace: Workspace, job: Batch | Lot) -> str:
+    """Returns why the job failed, or ""."""
     try:
-        for stage in (extract, chunk, preprocess, features, load):
-            batch = stage(workspace, batch)
+        if isinstance(job, Lot):
+            screen(workspace, job)
+        else:
+            for stage in (extract, chunk, preprocess, features, load):
+                job = stage(workspace, job)
     except (TextspurError, OSError) as error:
         return str(error)
     return ""
@@ -29,8 +33,8 @@ def _serve() -> None:
     connection, setup = meet_parent(Setup)
     with Workspace(setup) as workspace, suppress(EOFError, ConnectionError):
         while True:
-            batch = msgspec.json.decode(connection.recv_bytes(), type=Batch)
-            connection.send_bytes(process(workspace, batch).encode(errors="replace"))
+            job = msgspec.json.decode(connection.recv_bytes(), type=Batch | Lot)
+            connection.send_bytes(process(workspace, job).encode(errors="replace"))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from textspur.workspace import Workspace
 Stage = Literal["extract", "chunk", "preprocess", "features"]
 
 
-class Batch(Struct, frozen=True):
+class Batch(Struct, frozen=True, tag=True):
     """What one stage hands to the next. It holds keys and counts only, so it may go into XCom."""
 
     # The run's key, as a string: JavaScript would round the number.

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from glob import escape
+from pathlib import Path
 
 import msgspec
 
@@ -18,8 +20,6 @@ from textspur.stages.recipes import Recipes
 from textspur.stages.scope import Request, Scan
 from textspur.warehouse.sources import Known, drop_notes, known_files
 from textspur.workspace import Workspace
-
-_WAREHOUSE_FILES = ("", "-wal", "-shm", ".lock")
 
 
 class Comparison:
@@ -79,9 +79,9 @@ class Comparison:
 
     def _own_files(self) -> list[str]:
         setup = self._workspace.setup
-        database = setup.warehouse.removeprefix("sqlite:///")
-        own = [str(home()), str(settings_path()), setup.storage]
-        return own + [database + ending for ending in _WAREHOUSE_FILES]
+        database = Path(setup.warehouse.removeprefix("sqlite:///"))
+        beside = map(str, database.parent.glob(f"{escape(database.name)}*"))
+        return [str(home()), str(settings_path()), setup.storage, *beside]
 
     def _unfolded(self, found: list[File]) -> Iterator[File]:
         members: dict[str, list[str]] = defaultdict(list)

@@ -23,6 +23,8 @@ class Counts(Struct):
     moved: int = 0
     # Manifest rows that have no file.
     missing: int = 0
+    # Documents that were compared with the archive.
+    screened: int = 0
     reasons: dict[str, int] = {}
     # Spent in each stage, summed over all batches.
     seconds: dict[str, float] = {}
@@ -54,6 +56,8 @@ class Counts(Struct):
 
 
 class Summary(Counts):
+    # In the whole archive, those that nobody has decided on.
+    open_findings: int = 0
     # A cell of a manifest that stayed unknown, say. The run still succeeds.
     warnings: list[str] = []
     # A source or a batch that could not be done. The run has failed.
@@ -69,4 +73,8 @@ class Summary(Counts):
         lines += [f"  {n:,} {name}: {Reason(name).advice}" for name, n in reasons.items() if n]
         if self.moved:
             lines.append(f"  {self.moved:,} moved to a new path.")
+        if self.screened or self.open_findings:
+            lines.append(
+                f"Screened {self.screened:,} documents. Findings to review: {self.open_findings:,}."
+            )
         return lines + [f"Note: {warning}" for warning in self.warnings]

@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
 
 import msgspec
 
 from textspur.outcome import TextspurError
 from textspur.sources.file import File, Work
 from textspur.stages.artifacts import Batch, files_table, run_prefix
+from textspur.stages.batching import Batching, cut
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
 from textspur.stages.scope import Request, Scope
@@ -21,18 +21,10 @@ from textspur.workspace import Workspace
 _FILE_WEIGHT = 50_000
 
 
-class Batching(NamedTuple):
-    """Batches hold about `size` bytes; down to `least_size` to give all `workers` one."""
-
-    size: int
-    least_size: int
-    workers: int
-    most: int
-
-
 class Plan(msgspec.Struct):
     batches: list[Batch]
     summary: Summary
+    screen: bool = False
 
 
 def plan_key(run: str) -> str:
@@ -44,13 +36,13 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
     started, run, store = time.perf_counter(), str(run_key(name)), workspace.store
     workspace.warehouse.write(partial(start_run, name=name))
     store.remove(run_prefix(run))
-    plan = Plan([], Summary())
+    plan = Plan([], Summary(), request.screen)
     files: list[File] = []
     with _noting_errors(plan.summary):
         for scan in Scope(workspace, request).scans():
             with _noting_errors(plan.summary):
                 files += Comparison(workspace, request, scan, plan.summary).work()
-    for number, group in enumerate(_cut(files, batching)):
+    for number, group in enumerate(cut(files, _weight, batching)):
         batch = Batch(run, number, len(group))
         store.write_table(batch.work_key, files_table(group))
         plan.batches.append(batch)
@@ -65,20 +57,6 @@ def _noting_errors(summary: Summary) -> Iterator[None]:
         yield
     except TextspurError as error:
         summary.errors.append(str(error))
-
-
-def _cut(files: list[File], batching: Batching) -> Iterator[list[File]]:
-    total = sum(map(_weight, files))
-    to_share = min(batching.workers, total // batching.least_size)
-    count = min(max(-(-total // batching.size), to_share), batching.most)
-    group: list[File] = []
-    weight = closed = 0
-    for file in files:
-        group.append(file)
-        weight += _weight(file)
-        if weight * count >= total * (closed + 1):
-            yield group
-            group, closed = [], weight * count // total
 
 
 def _weight(file: File) -> int:

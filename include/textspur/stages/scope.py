@@ -26,6 +26,7 @@ class Request(Struct, frozen=True):
     manifest: str | None = None
     semester: Semester | None = None
     again: bool = False
+    screen: bool = True
     # A run that nobody asked for is no failure just because no collection is listed yet.
     is_scheduled: bool = False
 

@@ -5,11 +5,15 @@ from datetime import timedelta
 from functools import partial
 
 import msgspec
+from sqlalchemy import func, select
 
+from textspur.screening.decisions import Verdict
 from textspur.stages.artifacts import Batch, run_prefix
 from textspur.stages.counts import Counts, Summary
 from textspur.stages.discover import Plan, plan_key
+from textspur.stages.screen import Lot, Lots, lots_key
 from textspur.warehouse.runs import finish_run, run_key, runs_older_than
+from textspur.warehouse.schema import fact_finding
 from textspur.warehouse.strangers import flag_strangers
 from textspur.workspace import Workspace
 
@@ -31,6 +35,8 @@ def summarise(workspace: Workspace, name: str, errors: Iterable[str] = ()) -> Su
             f"{len(undone)} of {len(plan.batches)} batches, with {sum(b.files for b in undone):,} "
             "files, did not finish. The next run picks them up."
         )
+    if plan.screen and not _add_screening(workspace, run, summary):
+        summary.errors.append("Screening did not finish. The next run does the rest.")
     summary.seconds = {stage: round(seconds, 3) for stage, seconds in summary.seconds.items()}
     warehouse.write(partial(flag_strangers, settings=workspace.settings))
     record = msgspec.json.encode(summary).decode()
@@ -44,7 +50,19 @@ def summarise(workspace: Workspace, name: str, errors: Iterable[str] = ()) -> Su
     return summary
 
 
-def _add(workspace: Workspace, batch: Batch, summary: Summary) -> bool:
+def _add_screening(workspace: Workspace, run: str, summary: Summary) -> bool:
+    try:
+        planned = msgspec.json.decode(workspace.store.read(lots_key(run)), type=Lots)
+    except FileNotFoundError:
+        return False
+    summary.seconds["index"] = planned.seconds
+    with workspace.warehouse.reading() as connection:
+        query = select(func.count()).select_from(fact_finding).filter_by(review=Verdict.OPEN.value)
+        summary.open_findings = connection.execute(query).scalar_one()
+    return sum(_add(workspace, lot, summary) for lot in planned.lots) == len(planned.lots)
+
+
+def _add(workspace: Workspace, batch: Batch | Lot, summary: Summary) -> bool:
     try:
         summary.add(msgspec.json.decode(workspace.store.read(batch.counts_key), type=Counts))
     except FileNotFoundError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from textspur.warehouse.schema import etl_change, etl_cursor
 from textspur.warehouse.writes import upsert
@@ -11,9 +11,13 @@ _WRITER = "writer"
 
 
 def lock(connection: Connection) -> int:
-    """Make other writers of submissions wait until this commit. Returns the last change's id."""
+    """Make other writers of submissions and findings wait until this commit. Returns `latest`."""
     upsert(connection, etl_cursor, [{"name": _WRITER}])
-    return position(connection, _WRITER)
+    return latest(connection)
+
+
+def latest(connection: Connection) -> int:
+    return follower(connection, _WRITER) or 0
 
 
 def append(connection: Connection, changed: Iterable[tuple[int, int | None]]) -> None:
@@ -27,9 +31,13 @@ def append(connection: Connection, changed: Iterable[tuple[int, int | None]]) ->
     advance(connection, _WRITER, last + len(rows))
 
 
-def position(connection: Connection, reader: str) -> int:
-    return connection.scalar(select(etl_cursor.c.change_id).where(etl_cursor.c.name == reader)) or 0
+def follower(connection: Connection, reader: str) -> int | None:
+    """The last change that a reader has seen. With another `job:recipe`, it has seen none."""
+    return connection.scalar(select(etl_cursor.c.change_id).filter_by(name=reader))
 
 
 def advance(connection: Connection, reader: str, change_id: int) -> None:
+    job, _, recipe = reader.partition(":")
+    if recipe:
+        connection.execute(delete(etl_cursor).where(etl_cursor.c.name.startswith(f"{job}:")))
     upsert(connection, etl_cursor, [{"name": reader, "change_id": change_id}])

@@ -52,6 +52,22 @@ class Warehouse:
                     raise TextspurError(f"The warehouse refused a write: {cause}.") from None
                 time.sleep(random.uniform(0, 0.1 * 2**attempt))
 
+    @contextmanager
+    def exclusively(self, job: str) -> Iterator[None]:
+        """Wait until no process on any machine is at `job`. The lock ends with its holder."""
+        if self.engine.name == "sqlite":
+            with FileLock(f"{self.name}.{job}.lock"):
+                yield
+            return
+        name = {"name": f"textspur.{job}.{self.engine.url.database}"[:64]}
+        with self.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
+            while not connection.scalar(text("SELECT GET_LOCK(:name, 60)"), name):
+                pass
+            try:
+                yield
+            finally:
+                connection.execute(text("SELECT RELEASE_LOCK(:name)"), name)
+
     def _migrate(self) -> None:
         with self.reading() as connection:
             if (
@@ -61,18 +77,12 @@ class Warehouse:
                 return
         from textspur.warehouse.migrations import upgrade
 
-        with self.engine.execution_options(writes=True).begin() as connection:
-            if self.engine.name == "sqlite":
-                upgrade(connection)
-                return
-            # MySQL's schema changes are outside transactions, so two first runs need a lock.
-            lock = "CONCAT('textspur.', LEFT(DATABASE(), 50))"
-            connection.execute(text(f"SELECT GET_LOCK({lock}, {_LOCK_SECONDS})"))
-            try:
-                upgrade(connection)
-                connection.exec_driver_sql("COMMIT")
-            finally:
-                connection.execute(text(f"SELECT RELEASE_LOCK({lock})"))
+        # MySQL's schema changes are outside transactions, so two first runs need a lock.
+        with (
+            self.exclusively("migration"),
+            self.engine.execution_options(writes=True).begin() as its,
+        ):
+            upgrade(its)
 
 
 def _code(error: DBAPIError) -> Any:

@@ -9,7 +9,8 @@ import msgspec
 from sqlalchemy import Connection, Table, delete
 
 from textspur.document import Document, Metadata
-from textspur.keys import key_of, key_of_hash
+from textspur.keys import key_of_hash
+from textspur.traces import all_traces
 from textspur.warehouse import schema
 from textspur.warehouse.dimensions import Dimensions, cut
 from textspur.warehouse.writes import Row, in_groups, insert_columns, upsert
@@ -96,11 +97,10 @@ class DocumentRows:
             )
             for position, piece in enumerate(pieces, 1):
                 yield schema.fact_aside, {"kind": kind, "position": position, "text": piece}
-        for trace in document.metadata.traces:
-            key = key_of("trace", trace.kind, trace.value)
+        for trace in all_traces(document):
             yield (
                 schema.fact_trace,
-                {"trace_key": key, "kind": trace.kind, "value": cut(trace.value) or ""},
+                {"trace_key": trace.key, "kind": trace.kind, "value": cut(trace.value) or ""},
             )
         for flag in document.flags:
             name = self._dimensions.flag(flag.name)

@@ -31,6 +31,9 @@ class FileStatus(msgspec.Struct):
     # Which of semester, course and submitter neither the path nor a manifest tells.
     unknown: list[str]
     flags: list[str]
+    # None for what is not screened by its nature, such as a reference.
+    screening: str | None
+    share: float | None
     location: str
 
 
@@ -47,7 +50,9 @@ def file_statuses(connection: Connection, collection: str | None = None) -> Iter
     columns = "submission_key path status reason detail version labels location".split()
     query = (
         select(*collections["name", "kind"], *(submission[name] for name in columns))
+        .add_columns(*schema.fact_screening.c["state", "share"])
         .join_from(schema.fact_submission, schema.dim_collection)
+        .outerjoin(schema.fact_screening)
         .where(submission.is_current)
         .order_by(collections.name, submission.path)
     )
@@ -74,6 +79,8 @@ def file_statuses(connection: Connection, collection: str | None = None) -> Iter
             submitters=[str(one.identifier or one.name) for one in labels.submitters],
             unknown=[name for name, value in told.items() if needs_labels and not value],
             flags=sorted(flags.get(row.submission_key, ())),
+            screening=row.state or ("not screened" if needs_labels else None),
+            share=row.share,
             location=row.location,
         )
 
@@ -89,6 +96,29 @@ def _flags(connection: Connection) -> dict[int, set[str]]:
     for key, flag in connection.execute(query):
         flags.setdefault(key, set()).add(flag)
     return flags
+
+
+def findings_query() -> Select[Any]:
+    finding = schema.fact_finding.c
+    ours, theirs = schema.fact_submission.alias("ours"), schema.fact_submission.alias("theirs")
+    here, there = schema.dim_collection.alias("here"), schema.dim_collection.alias("there")
+    return (
+        select(
+            here.c.name.label("collection"),
+            ours.c.path,
+            there.c.name.label("source_collection"),
+            theirs.c.path.label("source_path"),
+            theirs.c.version.label("source_version"),
+            *(column for column in finding if not column.primary_key),
+        )
+        .select_from(schema.fact_finding)
+        .join(ours, ours.c.submission_key == finding.submission_key)
+        .join(theirs, theirs.c.submission_key == finding.source_submission_key)
+        .join(here, here.c.collection_key == ours.c.collection_key)
+        .join(there, there.c.collection_key == theirs.c.collection_key)
+        .where(ours.c.is_current)
+        .order_by(finding.share.desc(), finding.trace_weight.desc(), ours.c.path, theirs.c.path)
+    )
 
 
 def documents_query() -> Select[Any]:

@@ -12,12 +12,13 @@ from sqlalchemy import (
     Double,
     ForeignKey,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
     Text,
 )
-from sqlalchemy.dialects.mysql import MEDIUMTEXT
+from sqlalchemy.dialects.mysql import MEDIUMBLOB, MEDIUMTEXT
 
 NAME_LENGTH = 255
 # MySQL's TEXT ends at 64 kB.
@@ -51,11 +52,20 @@ def _to(table: Table, name: str = "", **options: Any) -> Column[Any]:
     return Column(name or key.name, key.type, ForeignKey(key), autoincrement=False, **options)
 
 
-def _part_of(table: Table) -> Column[Any]:
-    """The first column of a table whose rows go with their document or submission."""
+def _part_of(table: Table, name: str = "", **options: Any) -> Column[Any]:
+    """A key column of a table whose rows go with their document or submission."""
     (key,) = table.primary_key
     owner = ForeignKey(key, ondelete="CASCADE")
-    return Column(key.name, key.type, owner, primary_key=True, autoincrement=False)
+    return Column(
+        name or key.name, key.type, owner, primary_key=True, autoincrement=False, **options
+    )
+
+
+def _span(side: str) -> list[Column[Any]]:
+    return [
+        *(_required(f"{side}{name}_offset", Integer) for name in ("start", "end")),
+        *(Column(f"{side}{name}_page", Integer) for name in ("first", "last")),
+    ]
 
 
 def _measures() -> list[Column[Any]]:
@@ -217,6 +227,9 @@ fact_submission = _table(
     _required("bytes", BigInteger),
     Column("sha256", String(64)),
     _to(etl_run, nullable=False),
+    # Given by whoever added the file through the API.
+    Column("external_id", Name, index=True),
+    Column("extras", JSON(none_as_null=True)),
     # What discover compares with the source.
     _required("location", LongText),
     _required("location_key", BigInteger, index=True),
@@ -235,6 +248,66 @@ fact_submission_flag = _table(
     _to(dim_flag, primary_key=True),
     _to(dim_person, primary_key=True, index=True),
 )
+
+fact_passage = _table(
+    "fact_passage",
+    # Each pair of documents stands once, with the lower key first.
+    _part_of(dim_document),
+    _part_of(dim_document, "other_document_key", index=True),
+    _key("passage_index", Integer),
+    _required("kind", Code),
+    *_span(""),
+    *_span("other_"),
+)
+fact_screening = _table(
+    "fact_screening",
+    _part_of(fact_submission),
+    _required("state", Code),
+    Column("share", Double, index=True),
+    *(_required(name, Integer) for name in ("body_characters", "counted_characters", "findings")),
+    Column("review", Code),
+)
+fact_finding = _table(
+    "fact_finding",
+    _part_of(fact_submission),
+    _part_of(fact_submission, "source_submission_key", index=True),
+    _required("direction", Code),
+    _required("share", Double, index=True),
+    _required("own_share", Double),
+    _required("passages", Integer),
+    _required("is_identical", Boolean),
+    _required("traces", JSON),
+    _required("trace_weight", Double),
+    Column("review", Code),
+)
+fact_decision = _table(
+    "fact_decision",
+    # It belongs to the files, not to their versions, and so outlives a new version.
+    _key("file_key"),
+    Column("source_file_key", BigInteger, primary_key=True, autoincrement=False, index=True),
+    _key("position", Integer),
+    _required("verdict", Code),
+    _required("reason", Text),
+    _required("decided_by", Name),
+    _required("decided", DateTime),
+    _required("quoted", LongText),
+)
+etl_screening = _table(
+    "etl_screening",
+    _part_of(dim_document),
+    _required("extraction", Code),
+    _required("is_aligned", Boolean),
+    _required("is_complete", Boolean),
+    _required("is_due", Boolean, index=True),
+    # Counts the reasons to assess it again, so that an outdated assessment is not stored.
+    _required("causes", Integer),
+    # The fingerprints and traces whose rarity its findings depend on.
+    Column("watched", LargeBinary().with_variant(MEDIUMBLOB(), "mysql")),
+)
+etl_segment = _table(
+    "etl_segment", _key("name", Code), _required("recipe", Code), _required("bytes", BigInteger)
+)
+app_setting = _table("app_setting", _key("name", Code), _required("value", Text))
 
 etl_source = _table(
     "etl_source",

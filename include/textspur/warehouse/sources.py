@@ -67,8 +67,15 @@ def register_collection(connection: Connection, source: Source) -> None:
     if not 0 < len(source.collection) <= 255:
         raise TextspurError("A collection's name must have 1 to 255 characters.")
     key = collection_key(source.collection)
+    before = connection.scalar(select(dim_collection.c.kind).filter_by(collection_key=key))
+    if before == source.kind:
+        return
     row = {"collection_key": key, "name": source.collection, "kind": source.kind.value}
     upsert(connection, dim_collection, [row])
+    affected = select(*fact_submission.c["submission_key", "document_key"])
+    changes.append(
+        connection, connection.execute(affected.filter_by(collection_key=key)).tuples().all()
+    )
 
 
 def register_source(connection: Connection, source: Source, *, is_configured: bool) -> None:
@@ -97,6 +104,7 @@ def unregister_source(connection: Connection, source: Source) -> None:
 def drop_notes(connection: Connection, submission_keys: Iterable[int]) -> None:
     """Remove rows that only noted a lock file or a manifest row, once that has gone."""
     for keys in in_groups(submission_keys):
+        changes.append(connection, [(key, None) for key in keys])
         columns = fact_submission.c
         where = columns.submission_key.in_(keys), columns.sha256.is_(None)
         connection.execute(delete(fact_submission).where(*where))

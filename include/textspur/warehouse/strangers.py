@@ -19,7 +19,6 @@ from textspur.warehouse.schema import (
     bridge_submission_submitter,
     dim_person,
     etl_change,
-    etl_cursor,
     fact_submission,
     fact_submission_flag,
 )
@@ -31,9 +30,8 @@ _named, _submission = bridge_document_person.c, fact_submission.c
 
 def flag_strangers(connection: Connection, settings: Settings) -> None:
     frequent = settings.hints.frequent_name_submitters
-    # Under a new name, the reader starts from the first change.
     reader, last = f"strangers:{frequent}", changes.lock(connection)
-    since = changes.position(connection, reader)
+    since = changes.follower(connection, reader) or 0
     if since == last:
         return
     changed = select(etl_change).where(etl_change.c.change_id > since).subquery()
@@ -52,7 +50,6 @@ def flag_strangers(connection: Connection, settings: Settings) -> None:
     for group in in_groups(key for key, name in people if not is_generic(name)):
         connection.execute(delete(fact_submission_flag).where(flags.person_key.in_(group)))
         _flag(connection, connection.scalars(_rare(group, frequent)).all(), settings)
-    connection.execute(delete(etl_cursor).where(etl_cursor.c.name.startswith("strangers:")))
     changes.advance(connection, reader, last)
 
 

@@ -56,6 +56,8 @@ class Ledger:
                 self._by_content[row["collection_key"], row["sha256"]].append(row)
         self._changed: dict[int, Row] = {}
         self._dropped: list[int] = []
+        # A backup that touches every file must not have the whole archive screened again.
+        self._only_touched: set[int] = set()
 
     def record(self, file: File, recipe: str, run_key: int) -> bool:
         """Returns whether the file turned out to have moved."""
@@ -71,6 +73,7 @@ class Ledger:
             row = latest
         else:
             row = self._new_version(file, latest)
+        before = row | {"stamp": file.stamp}
         row.update(
             label_columns(file.labels, self._dimensions),
             is_current=True,
@@ -83,6 +86,8 @@ class Ledger:
         )
         if file.work is not Work.RELABEL:
             row.update(_outcome(file), recipe=recipe, run_key=run_key)
+        elif row == before:
+            self._only_touched.add(row["submission_key"])
         self._current[place] = self._changed[row["submission_key"]] = row
         return moved is not None
 
@@ -105,7 +110,9 @@ class Ledger:
                 connection.execute(delete(table).where(table.c.submission_key.in_(group)))
         upsert(connection, fact_submission, rows)
         upsert(connection, bridge_submission_submitter, members)
-        changes.append(connection, [(row["submission_key"], row["document_key"]) for row in rows])
+        news = [row for row in rows if row["submission_key"] not in self._only_touched]
+        logged = [(row["submission_key"], row["document_key"]) for row in news]
+        changes.append(connection, [*((key, None) for key in self._dropped), *logged])
 
     def _select(self, column: str, values: Iterable[Any]) -> None:
         for group in in_groups(set(values)):
@@ -142,7 +149,8 @@ class Ledger:
         while key in self._rows:  # the file that first had this key has moved away
             key = key_of(key)
             self._select("submission_key", [key])
-        row = {"submission_key": key, "file_key": key, "version": 1}
+        row: Row = {"submission_key": key, "file_key": key, "version": 1}
+        row |= {name: previous[name] if previous else None for name in ("external_id", "extras")}
         if previous:
             row |= {"file_key": previous["file_key"], "version": previous["version"] + 1}
             previous["is_current"] = False

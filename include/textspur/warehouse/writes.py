@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, TypeVar
 
+import msgspec
 from sqlalchemy import Connection, Table
 
 Row = dict[str, Any]
@@ -41,6 +42,8 @@ def upsert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        return msgspec.json.encode(value).decode()
     return str(value) if isinstance(value, date) else value
 
 

@@ -1,0 +1,1 @@
+"""Screens the archive: the index, raw passages, and the findings derived from them."""

@@ -1,0 +1,80 @@
+"""What commands, pages and reports ask of screening."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from sqlalchemy import Connection
+
+from textspur.document import Document
+from textspur.keys import key_of_hash
+from textspur.labels import Labels
+from textspur.reuse.align import align
+from textspur.reuse.compare import Prepared
+from textspur.screening import queue
+from textspur.screening.archive import Archive
+from textspur.screening.assessment import Assessment, Assessor
+from textspur.screening.decisions import Verdict, record_decision
+from textspur.screening.indexing import update_index
+from textspur.screening.screener import assessor_of, screen_due
+from textspur.screening.texts import Gone
+from textspur.screening.works import Work, select_works
+from textspur.warehouse.schema import etl_screening, fact_submission
+from textspur.workspace import Workspace
+
+
+def catch_up(workspace: Workspace, document_keys: Iterable[int] | None = None) -> Archive:
+    """Screen, in this process, all that is due, or just these documents and their matches."""
+    update_index(workspace)
+    archive = Archive(workspace)
+    only = [] if document_keys is None else [etl_screening.c.document_key.in_(list(document_keys))]
+    screen_due(archive, *only)
+    return archive
+
+
+def find_work(workspace: Workspace, submission_key: int) -> Work | None:
+    """None if there is no such submission, or if it has no document."""
+    with workspace.warehouse.reading() as connection:
+        works = select_works(connection, fact_submission.c.submission_key == submission_key)
+    return works[0] if works else None
+
+
+def assess(workspace: Workspace, work: Work) -> tuple[Assessment, Archive]:
+    """An archived submission, screened first if it is due. `archive.texts` has its sources."""
+    archive = catch_up(workspace, [work.document_key])
+    return assessor_of(archive, work.document_key).assess(work), archive
+
+
+def check(
+    workspace: Workspace, document: Document, sha256: str, path: str, labels: Labels | None = None
+) -> tuple[Assessment, Archive]:
+    """A file that is not in the archive. Nothing of it is stored."""
+    update_index(workspace)
+    archive, key = Archive(workspace), key_of_hash(sha256)
+    work = Work(path=path, document_key=key, labels=labels or Labels())
+    prepared = Prepared(document, archive.settings)
+    found, raw = archive.candidates(key, prepared, []), {}
+    for other in found.keys:
+        with suppress(Gone):
+            if passages := align(prepared.words, archive.texts[other].words):
+                raw[other] = passages
+    return Assessor(archive, key, prepared, raw, found.is_complete).assess(work), archive
+
+
+def decide(
+    workspace: Workspace,
+    work: Work,
+    source: Work,
+    quoted: list[str],
+    verdict: Verdict,
+    reason: str,
+    decided_by: str,
+) -> None:
+    """Decide on these passages' texts ("" stands for the traces). The share follows at once."""
+
+    def record(connection: Connection) -> None:
+        files = work.file_key, source.file_key
+        record_decision(connection, files, quoted, verdict, reason, decided_by)
+        queue.mark_due(connection, [work.document_key])
+
+    workspace.warehouse.write(record)
+    catch_up(workspace, [work.document_key])

@@ -1,0 +1,97 @@
+"""The fingerprint index: immutable segments in object storage, listed in the warehouse."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from uuid import uuid4
+
+import numpy as np
+from sqlalchemy import Connection, delete, select
+
+from textspur.outcome import TextspurError
+from textspur.reuse.arrays import Hashes
+from textspur.reuse.segment import Segment, merge_segments, write_segment
+from textspur.warehouse.schema import etl_segment
+from textspur.warehouse.writes import upsert
+from textspur.workspace import Workspace
+
+_PREFIX = "fingerprints"
+# Larger segments are not merged further: each worker would have to fetch them again.
+_LARGEST_MERGED_BYTES = 2 << 30
+_ATTEMPTS = 5
+
+
+def live_segments(workspace: Workspace) -> dict[str, Segment]:
+    """By name, the largest first."""
+    store, names = workspace.store, []
+    # Listed first: what the writer adds meanwhile is then not taken for a leftover.
+    copies = set(store.local_names(_PREFIX))
+    for _ in range(_ATTEMPTS):
+        with workspace.warehouse.reading() as connection:
+            order = etl_segment.c.bytes.desc(), etl_segment.c.name
+            names = list(connection.scalars(select(etl_segment.c.name).order_by(*order)))
+        try:
+            segments = {name: Segment(store.local(f"{_PREFIX}/{name}")) for name in names}
+        except FileNotFoundError:
+            continue  # it has just been merged into another
+        for name in copies - set(names):
+            if not store.exists(f"{_PREFIX}/{name}"):
+                store.drop_local_copy(f"{_PREFIX}/{name}")
+        return segments
+    raise TextspurError(f"A segment of the fingerprint index is missing from {store.url}.")
+
+
+class IndexWriter:
+    """Use it only within `warehouse.exclusively("index")`."""
+
+    def __init__(self, workspace: Workspace, recipe: str) -> None:
+        self._workspace, self._recipe = workspace, recipe
+
+    def add(
+        self, documents: Mapping[int, Hashes], together: Callable[[Connection, Segment], None]
+    ) -> None:
+        """`together` runs in the transaction that publishes the new segment."""
+        self.drop(documents)
+        self._publish(lambda path: write_segment(path, documents), [], together)
+        segments = live_segments(self._workspace)
+        # Each segment stays larger than all smaller ones together, so there are few.
+        sizes = [segment.postings.nbytes for segment in segments.values()]
+        for first in range(len(sizes) - 1):
+            if 2 * sizes[first] <= sum(sizes[first:]) <= _LARGEST_MERGED_BYTES:
+                self._merge(dict(list(segments.items())[first:]), ())
+                break
+
+    def drop(self, document_keys: Collection[int]) -> None:
+        for name, segment in live_segments(self._workspace).items():
+            if np.isin(segment.keys, list(document_keys)).any():
+                self._merge({name: segment}, document_keys)
+
+    def sweep(self) -> None:
+        """Remove what is not listed, as a merge or a killed writer leaves it."""
+        store = self._workspace.store
+        with self._workspace.warehouse.reading() as connection:
+            live = set(connection.scalars(select(etl_segment.c.name)))
+        for name in set(store.children(_PREFIX)) - live:
+            store.remove(f"{_PREFIX}/{name}")
+            store.drop_local_copy(f"{_PREFIX}/{name}")
+
+    def _merge(self, segments: dict[str, Segment], drop: Collection[int]) -> None:
+        self._publish(lambda path: merge_segments(path, [*segments.values()], drop), [*segments])
+        self.sweep()
+
+    def _publish(
+        self,
+        write: Callable[[Path], None],
+        replaced: Sequence[str],
+        together: Callable[[Connection, Segment], None] = lambda connection, segment: None,
+    ) -> None:
+        name = uuid4().hex
+        with self._workspace.store.writing(f"{_PREFIX}/{name}") as path:
+            write(path)
+            segment, size = Segment(path), path.stat().st_size
+
+        def record(connection: Connection) -> None:
+            connection.execute(delete(etl_segment).where(etl_segment.c.name.in_(replaced)))
+            upsert(connection, etl_segment, [{"name": name, "recipe": self._recipe, "bytes": size}])
+            together(connection, segment)
+
+        self._workspace.warehouse.write(record)

@@ -1,0 +1,147 @@
+"""Bring the fingerprint index, and the list of what is due, up to the change log."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from sqlalchemy import Connection, delete, select
+
+from textspur.keys import digest
+from textspur.reuse import fingerprints
+from textspur.reuse.arrays import Hashes
+from textspur.reuse.segment import Segment
+from textspur.screening import queue
+from textspur.screening.archive import Archive
+from textspur.screening.index import IndexWriter
+from textspur.screening.passages import drop_passages, partners
+from textspur.screening.texts import Gone, fingerprints_of
+from textspur.settings import Kind, Screening
+from textspur.warehouse import changes, schema
+from textspur.warehouse.writes import in_groups, upsert
+from textspur.workspace import Workspace
+
+# Raise this when two texts give other raw passages. The whole archive is then screened again.
+_ALIGNMENT_VERSION = 1
+_SEGMENT_FINGERPRINTS = 8_000_000
+_INDEX, _FINDINGS = "index", "findings"
+
+
+def update_index(workspace: Workspace) -> None:
+    warehouse = workspace.warehouse
+    with warehouse.exclusively(_INDEX):
+        archive = Archive(workspace)
+        recipe = _recipe(archive.settings)
+        reader, writer = f"{_INDEX}:{recipe}", IndexWriter(workspace, recipe)
+        with warehouse.reading() as connection:
+            since, last = changes.follower(connection, reader), changes.latest(connection)
+            are_findings_current = is_current(connection, archive)
+        if since is None:
+            warehouse.write(partial(_start_afresh, reader=reader))
+            writer.sweep()
+        if since != last:
+            changed = _changed_documents(workspace, since or 0, last)
+            for documents in _in_segments(archive, _unindexed(workspace, changed)):
+                writer.add(documents, partial(_record, archive, list(documents)))
+            warehouse.write(partial(_follow, changed=changed, reader=reader, last=last))
+        if not are_findings_current:
+            warehouse.write(partial(_outdate_findings, reader=f"{_FINDINGS}:{archive.recipe}"))
+
+
+def drop_from_index(workspace: Workspace, document_keys: Sequence[int]) -> None:
+    """For documents that are erased."""
+    with workspace.warehouse.exclusively(_INDEX):
+        writer = IndexWriter(workspace, _recipe(Archive(workspace).settings))
+        writer.drop(document_keys)
+        writer.sweep()
+
+
+def is_current(connection: Connection, archive: Archive) -> bool:
+    """Whether findings are to be derived with this archive's settings and templates."""
+    return changes.follower(connection, f"{_FINDINGS}:{archive.recipe}") is not None
+
+
+def _recipe(settings: Screening) -> str:
+    parts = settings.title_page, settings.contents, settings.bibliography, settings.declaration
+    return digest(fingerprints.VERSION, _ALIGNMENT_VERSION, parts, settings.candidates)
+
+
+def _start_afresh(connection: Connection, reader: str) -> None:
+    for table in (schema.etl_segment, schema.fact_passage, schema.etl_screening):
+        connection.execute(delete(table))
+    changes.advance(connection, reader, 0)
+
+
+def _changed_documents(workspace: Workspace, since: int, last: int) -> list[int]:
+    change = schema.etl_change.c
+    query = select(change.document_key).where(change.change_id.between(since + 1, last))
+    with workspace.warehouse.reading() as connection:
+        return sorted(key for key in connection.scalars(query.distinct()) if key)
+
+
+def _unindexed(workspace: Workspace, changed: list[int]) -> list[int]:
+    """Templates stay out of the index: they are nobody's source."""
+    document, state = schema.dim_document.c, schema.etl_screening.c
+    query = (
+        select(document.document_key)
+        .join_from(schema.dim_document, schema.fact_submission)
+        .join(schema.dim_collection)
+        .outerjoin(schema.etl_screening, state.document_key == document.document_key)
+        .where(schema.dim_collection.c.kind != Kind.TEMPLATES.value)
+        .where(state.extraction.is_distinct_from(document.extraction))
+        .distinct()
+    )
+    with workspace.warehouse.reading() as connection:
+        return [
+            key
+            for keys in in_groups(changed)
+            for key in connection.scalars(query.where(document.document_key.in_(keys)))
+        ]
+
+
+def _in_segments(archive: Archive, keys: list[int]) -> Iterator[dict[int, Hashes]]:
+    documents, size = {}, 0
+    for key in keys:
+        try:
+            documents[key] = fingerprints_of(archive.texts[key])
+        except Gone:
+            continue
+        size += len(documents[key])
+        if size >= _SEGMENT_FINGERPRINTS:
+            yield documents
+            documents, size = {}, 0
+    if documents:
+        yield documents
+
+
+def _record(archive: Archive, keys: list[int], connection: Connection, segment: Segment) -> None:
+    changes.lock(connection)
+    # A document that was read anew has other offsets.
+    queue.mark_due(connection, partners(connection, keys), align=True)
+    drop_passages(connection, keys)
+    # A trace's key is no fingerprint; taken for one, it costs at worst a needless assessment.
+    queue.mark_watchers(connection, lambda watched: segment.find(watched.astype(np.uint32))[1] > 0)
+    column = schema.dim_document.c.document_key
+    fresh = {"is_aligned": False, "is_complete": True, "is_due": True, "causes": 0}
+    for group in in_groups(keys):
+        rows = [
+            {"document_key": key, "extraction": archive.texts.extractions[key], **fresh}
+            for key in connection.scalars(select(column).where(column.in_(group)))
+        ]
+        upsert(connection, schema.etl_screening, rows)
+
+
+def _follow(connection: Connection, changed: list[int], reader: str, last: int) -> None:
+    changes.lock(connection)
+    queue.mark_due(connection, changed, align=True)
+    trace = schema.fact_trace.c
+    for keys in in_groups(changed, 5_000):
+        query = select(trace.trace_key).where(trace.document_key.in_(keys))
+        if len(traces := np.fromiter(connection.scalars(query), np.uint64)):
+            queue.mark_watchers(connection, partial(np.isin, test_elements=traces))
+    changes.advance(connection, reader, last)
+
+
+def _outdate_findings(connection: Connection, reader: str) -> None:
+    changes.lock(connection)
+    connection.execute(queue.MARK_ALL_DUE)
+    changes.advance(connection, reader, 0)

@@ -1,0 +1,66 @@
+"""Raw alignments in fact_passage: stored once for a pair of documents, read from either side."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from sqlalchemy import Connection, delete, select
+
+from textspur.document import Document
+from textspur.reuse.passage import Kind, Passage, text_order
+from textspur.warehouse.schema import fact_passage
+from textspur.warehouse.writes import Row, in_groups
+
+_SIDES = fact_passage.c.document_key, fact_passage.c.other_document_key
+
+
+def passage_rows(
+    keys: tuple[int, int], documents: Sequence[Document], raw: Sequence[Passage]
+) -> Iterator[Row]:
+    if keys[0] > keys[1]:
+        keys, documents = (keys[1], keys[0]), documents[::-1]
+        raw = sorted((passage.mirrored() for passage in raw), key=text_order)
+    for index, passage in enumerate(raw):
+        row: Row = {"document_key": keys[0], "other_document_key": keys[1]}
+        row |= {"passage_index": index, "kind": passage.kind.value}
+        for side, seen, document in zip(
+            ("", "other_"), (passage, passage.mirrored()), documents, strict=True
+        ):
+            first, last = document.page_at(seen.offset), document.page_at(seen.end - 1)
+            row |= {f"{side}start_offset": seen.offset, f"{side}end_offset": seen.end}
+            row |= {f"{side}first_page": first, f"{side}last_page": last}
+        yield row
+
+
+def stored_passages(connection: Connection, document_key: int) -> dict[int, list[Passage]]:
+    """By the other document's key, with this document as the suspicious side."""
+    found = defaultdict(list)
+    for side in _SIDES:
+        for row in connection.execute(select(fact_passage).where(side == document_key)):
+            passage = Passage(
+                row.start_offset,
+                row.end_offset - row.start_offset,
+                row.other_start_offset,
+                row.other_end_offset - row.other_start_offset,
+                Kind(row.kind),
+            )
+            if row.document_key == document_key:
+                found[row.other_document_key].append(passage)
+            else:
+                found[row.document_key].append(passage.mirrored())
+    return {key: sorted(passages, key=text_order) for key, passages in found.items()}
+
+
+def partners(connection: Connection, document_keys: Iterable[int]) -> set[int]:
+    """The documents that share a passage with any of these."""
+    return {
+        key
+        for keys in in_groups(document_keys)
+        for ours, theirs in (_SIDES, _SIDES[::-1])
+        for key in connection.scalars(select(theirs).where(ours.in_(keys)).distinct())
+    }
+
+
+def drop_passages(connection: Connection, document_keys: Iterable[int]) -> None:
+    for keys in in_groups(document_keys):
+        for side in _SIDES:
+            connection.execute(delete(fact_passage).where(side.in_(keys)))

@@ -1,0 +1,162 @@
+"""Screen the documents that are due: align each with its candidates, then store its findings."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, delete, select, update
+
+from textspur.reuse.align import align
+from textspur.screening import queue
+from textspur.screening.archive import Archive
+from textspur.screening.assessment import Assessment, Assessor
+from textspur.screening.decisions import overall
+from textspur.screening.indexing import is_current
+from textspur.screening.passages import partners, passage_rows, stored_passages
+from textspur.screening.texts import Gone
+from textspur.screening.works import Work
+from textspur.warehouse import changes, schema
+from textspur.warehouse.dimensions import Dimensions
+from textspur.warehouse.writes import Row, in_groups, upsert
+
+_state = schema.etl_screening.c
+_OWN_FLAGS = ("long_quotation", "long_bibliography")
+
+
+def screen_due(archive: Archive, *conditions: ColumnElement[bool]) -> int:
+    """Screen those that meet the conditions, and those they match. Returns how many it aligned."""
+    query = select(_state.document_key, _state.is_aligned).where(_state.is_due, *conditions)
+    with archive.workspace.warehouse.reading() as connection:
+        due = connection.execute(query.order_by(_state.document_key)).all()
+    affected: set[int] = set()
+    for key, is_aligned in due:
+        with suppress(Gone):
+            affected |= set() if is_aligned else _align(archive, key)
+            # While its text is at hand. A later match makes it due again.
+            _assess(archive, key)
+            affected.discard(key)
+    for key in sorted(affected):
+        with suppress(Gone):
+            _assess(archive, key)
+    return sum(not is_aligned for _, is_aligned in due)
+
+
+def assessor_of(archive: Archive, document_key: int) -> Assessor:
+    with archive.workspace.warehouse.reading() as connection:
+        raw = stored_passages(connection, document_key)
+        is_complete = connection.scalar(
+            select(_state.is_complete).filter_by(document_key=document_key)
+        )
+    return Assessor(archive, document_key, archive.texts[document_key], raw, bool(is_complete))
+
+
+def _align(archive: Archive, key: int) -> set[int]:
+    """Returns the other documents whose findings may have changed."""
+    prepared, warehouse = archive.texts[key], archive.workspace.warehouse
+    found = archive.candidates(key, prepared, archive.works([key])[key])
+    with warehouse.reading() as connection:
+        known = partners(connection, [key])
+    rows: dict[int, list[Row]] = {}
+    for other in set(found.keys) - known:
+        with suppress(Gone):
+            source = archive.texts[other]
+            documents = prepared.document, source.document
+            if raw := align(prepared.words, source.words):
+                rows[other] = list(passage_rows((key, other), documents, raw))
+    affected = known | rows.keys() | archive.links(key, prepared).by_document.keys()
+
+    def store(connection: Connection) -> None:
+        changes.lock(connection)
+        # One that was erased or read anew meanwhile no longer has these offsets.
+        query = select(_state.document_key, _state.extraction)
+        standing = {
+            one
+            for keys in in_groups([key, *rows])
+            for one, extraction in connection.execute(query.where(_state.document_key.in_(keys)))
+            if extraction == archive.texts.extractions[one]
+        }
+        if key in standing:
+            kept = [row for other in standing - {key} for row in rows[other]]
+            upsert(connection, schema.fact_passage, kept)
+            queue.mark_due(connection, affected)
+            _set_state(connection, key, is_aligned=True, is_complete=found.is_complete)
+
+    warehouse.write(store)
+    return affected
+
+
+def _assess(archive: Archive, key: int) -> None:
+    warehouse = archive.workspace.warehouse
+    ready = select(_state.causes).filter_by(document_key=key, is_due=True, is_aligned=True)
+    with warehouse.reading() as connection:
+        causes = connection.scalar(ready)
+    if causes is None:
+        return
+    assessor = assessor_of(archive, key)
+    works = assessor.works[key]
+    assessments = [assessor.assess(work) for work in works if work.is_screened]
+
+    def store(connection: Connection) -> None:
+        changes.lock(connection)
+        # Otherwise something has changed meanwhile, and whoever changed it assesses again.
+        if connection.scalar(ready) == causes and is_current(connection, archive):
+            _store(connection, archive, works, assessments)
+            _set_state(connection, key, is_due=False, watched=queue.packed(assessor.watched))
+
+    warehouse.write(store)
+
+
+def _set_state(connection: Connection, key: int, **values: object) -> None:
+    connection.execute(update(schema.etl_screening).filter_by(document_key=key).values(**values))
+
+
+def _store(
+    connection: Connection, archive: Archive, works: Sequence[Work], assessments: list[Assessment]
+) -> None:
+    for keys in in_groups(work.submission_key for work in works):
+        for table in (schema.fact_finding, schema.fact_screening):
+            connection.execute(delete(table).where(table.c.submission_key.in_(keys)))
+    upsert(connection, schema.fact_screening, map(_screening_row, assessments))
+    upsert(connection, schema.fact_finding, [row for a in assessments for row in _finding_rows(a)])
+    if assessments:
+        key, dimensions = assessments[0].work.document_key, Dimensions(archive.months)
+        flags = [
+            {"document_key": key, "flag_key": dimensions.flag(name), "count": count, "pages": pages}
+            for name, count, pages in map(msgspec.structs.astuple, assessments[0].flags)
+        ]
+        stale = delete(schema.fact_flag).where(schema.fact_flag.c.flag_key.in_(_OWN_FLAGS))
+        connection.execute(stale.filter_by(document_key=key))
+        dimensions.write(connection)
+        upsert(connection, schema.fact_flag, flags)
+
+
+def _screening_row(assessment: Assessment) -> Row:
+    review = overall(match.review for match in assessment.matches)
+    return {
+        "submission_key": assessment.work.submission_key,
+        "state": assessment.state.value,
+        "share": assessment.share,
+        "body_characters": assessment.body_length,
+        "counted_characters": assessment.counted_length,
+        "findings": sum(match.is_finding for match in assessment.matches),
+        "review": review and review.value,
+    }
+
+
+def _finding_rows(assessment: Assessment) -> list[Row]:
+    return [
+        {
+            "submission_key": assessment.work.submission_key,
+            "source_submission_key": match.source.submission_key,
+            "direction": "source_earlier" if match.source_is_earlier else "unknown",
+            "share": match.share,
+            "own_share": match.own_share,
+            "passages": sum(not passage.excluded for passage in match.passages),
+            "is_identical": match.is_identical,
+            "traces": match.traces,
+            "trace_weight": match.trace_weight,
+            "review": match.review and match.review.value,
+        }
+        for match in assessment.matches
+        if match.is_finding
+    ]

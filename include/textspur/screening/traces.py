@@ -1,0 +1,123 @@
+"""The rare traces that a document shares with others, weighted by their rarity."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+from sqlalchemy import Connection, func, literal, select
+
+from textspur.screening.works import count_unrelated, works_of
+from textspur.settings import Kind, Screening
+from textspur.traces import KeyedTrace
+from textspur.warehouse.schema import dim_document, fact_trace
+from textspur.warehouse.writes import in_groups
+
+_WEIGHTS = {
+    "picture": 0.6,
+    "template": 0.5,
+    "title": 0.5,
+    "created": 0.5,
+    "revision_save_root": 0.5,
+}
+# With more holders a trace is common, whoever they are, and they are not read.
+_MOST_HOLDERS = 100
+# What so many hold, if they are also most of a small archive, comes from a common template.
+_CROWD = 4
+# In a larger archive, two files are often created in the same minute by chance.
+_SMALL_ARCHIVE = 1_000
+# Word draws its revision-save ids from so many, and a false link may be this likely for a pair.
+_SAVE_IDS, _CHANCE = 1 << 24, 1e-7
+_SAVE_ID = "revision_save_id"
+
+
+class SharedTrace(Struct, frozen=True):
+    kind: str
+    # One example, where `count` traces of this kind are shared.
+    value: str
+    count: int
+    # How many unrelated works hold it, these two among them.
+    works: int
+    weight: float
+
+
+class Links(Struct):
+    by_document: dict[int, list[SharedTrace]]
+    # The traces that link now, and would stop if more works held them.
+    keys: set[int]
+
+
+def archive_size(connection: Connection, settings: Screening) -> int:
+    """The number of documents, as far as it makes a difference to what is rare."""
+    some = select(literal(1)).select_from(dim_document).limit(_SMALL_ARCHIVE + 1).subquery()
+    size = connection.execute(select(func.count()).select_from(some)).scalar_one()
+    return size if size > _SMALL_ARCHIVE else min(size, 2 * settings.rare_trace_works)
+
+
+def shared_traces(
+    connection: Connection,
+    document_key: int,
+    traces: Iterable[KeyedTrace],
+    settings: Screening,
+    size: int,
+) -> Links:
+    """`size` is `archive_size`. The document itself need not be stored."""
+    own = {trace.key: trace for trace in traces}
+    holders = {key: its for key, its in _holders(connection, own).items() if its != {document_key}}
+    works = works_of(connection, set().union(*holders.values()))
+    shared: dict[int, dict[str, list[tuple[int, KeyedTrace]]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for key, documents in holders.items():
+        held = [work for document in documents for work in works[document]]
+        count = count_unrelated(held) + (document_key not in documents)
+        is_common = count > settings.rare_trace_works or (count >= _CROWD and 2 * count > size)
+        if not is_common and all(work.kind is not Kind.TEMPLATES for work in held):
+            for document in documents - {document_key}:
+                shared[document][own[key].kind].append((max(count, 2), own[key]))
+    links, save_ids = Links({}, set()), Counter(trace.kind for trace in own.values())[_SAVE_ID]
+    for document, kinds in shared.items():
+        if _SAVE_ID in kinds and _is_chance(connection, document, save_ids, len(kinds[_SAVE_ID])):
+            del kinds[_SAVE_ID]
+        found = sorted(map(_summed, kinds.values()), key=lambda one: (-one.weight, one.kind))
+        if found and not (size > _SMALL_ARCHIVE and _is_just_a_minute(found)):
+            links.by_document[document] = found
+            links.keys.update(trace.key for its in kinds.values() for _, trace in its)
+    return links
+
+
+def _holders(connection: Connection, trace_keys: Iterable[int]) -> dict[int, set[int]]:
+    """The documents that hold each trace, unless there are very many. Those cost no more."""
+    column, other = fact_trace.c.trace_key, fact_trace.alias("other")
+    holders = defaultdict(set)
+    for keys in in_groups(trace_keys):
+        asked = select(column).where(column.in_(keys)).distinct().subquery()
+        one_too_many = select(other.c.trace_key).where(other.c.trace_key == asked.c.trace_key)
+        probe = one_too_many.limit(1).offset(_MOST_HOLDERS).scalar_subquery()
+        rare = connection.scalars(select(asked.c.trace_key).where(probe.is_(None))).all()
+        rows = connection.execute(select(column, fact_trace.c.document_key).where(column.in_(rare)))
+        for key, document in rows:
+            holders[key].add(document)
+    return holders
+
+
+def _is_chance(connection: Connection, document: int, ours: int, shared: int) -> bool:
+    """Two much-edited theses have so many ids that they share a few by chance."""
+    query = (
+        select(func.count()).select_from(fact_trace).filter_by(document_key=document, kind=_SAVE_ID)
+    )
+    expected = max(ours * connection.execute(query).scalar_one(), 1) / _SAVE_IDS
+    log_bound = shared * math.log(expected) - math.lgamma(shared + 1)
+    return shared <= expected or log_bound > math.log(_CHANCE)
+
+
+def _summed(traces: list[tuple[int, KeyedTrace]]) -> SharedTrace:
+    works, rarest = min(traces)
+    weight = round(_WEIGHTS.get(rarest.kind, 1) / (works - 1), 4)
+    return SharedTrace(
+        rarest.kind, rarest.value[:255], len({t.value for _, t in traces}), works, weight
+    )
+
+
+def _is_just_a_minute(found: list[SharedTrace]) -> bool:
+    return [(one.kind, one.value[-3:]) for one in found] == [("created", ":00")]

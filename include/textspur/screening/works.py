@@ -1,0 +1,107 @@
+"""Submissions as screening sees them: whose they are, and which came first."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime, time
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, select
+
+from textspur.labels import Labels
+from textspur.settings import Kind, Semesters
+from textspur.warehouse.schema import dim_collection, fact_submission
+from textspur.warehouse.writes import in_groups
+
+
+class Work(msgspec.Struct, kw_only=True):
+    """One version of a file. A file that is only being checked has the key 0."""
+
+    submission_key: int = 0
+    file_key: int = 0
+    document_key: int = 0
+    version: int = 1
+    is_current: bool = True
+    path: str
+    collection: str = ""
+    kind: Kind = Kind.SUBMISSIONS
+    labels: Labels = Labels()
+    status: str = "ok"
+
+    @property
+    def is_screened(self) -> bool:
+        return self.is_current and self.kind is Kind.SUBMISSIONS
+
+    @property
+    def identities(self) -> set[int]:
+        """Its submitters, as far as they are known by more than a name."""
+        return {identity for one in self.labels.submitters if (identity := one.identity)}
+
+    def has_submitter_of(self, other: "Work") -> bool:
+        return not self.identities.isdisjoint(other.identities)
+
+    def is_version_of(self, other: "Work") -> bool:
+        # One student's file that has overwritten another's is no version of it.
+        return self.file_key == other.file_key and not self.labels.names_someone_else(other.labels)
+
+    def precedes(self, other: "Work", months: Semesters) -> bool:
+        """Only labels decide: a file's own dates can accuse the one who was copied from."""
+        if (self.kind is Kind.SUBMISSIONS) != (other.kind is Kind.SUBMISSIONS):
+            return other.kind is Kind.SUBMISSIONS
+        ours, theirs = self.labels, other.labels
+        if ours.submitted and theirs.submitted:
+            # A date with no time does not say when on that day.
+            has_times = time.min not in (ours.submitted.time(), theirs.submitted.time())
+            if has_times or ours.submitted.date() != theirs.submitted.date():
+                return ours.submitted < theirs.submitted
+        if ours.semester and theirs.semester:
+            return ours.semester < theirs.semester
+        # Not the other way round: work is often handed in after its semester has ended.
+        return bool(
+            ours.submitted
+            and theirs.semester
+            and ours.submitted.date() < theirs.semester.start(months)
+        )
+
+    def age(self, months: Semesters) -> datetime | None:
+        """A moment to sort by, earliest first, where anything is known."""
+        if self.kind is not Kind.SUBMISSIONS:
+            return datetime.min
+        semester = self.labels.semester
+        ends = semester and datetime.combine(semester.following().start(months), time.min)
+        return self.labels.submitted or ends or None
+
+
+def works_of(connection: Connection, document_keys: Iterable[int]) -> dict[int, list[Work]]:
+    works = defaultdict(list)
+    for keys in in_groups(set(document_keys)):
+        for work in select_works(connection, fact_submission.c.document_key.in_(keys)):
+            works[work.document_key].append(work)
+    return works
+
+
+def select_works(connection: Connection, *conditions: ColumnElement[bool]) -> list[Work]:
+    names = "submission_key file_key document_key version is_current path labels status".split()
+    query = (
+        select(*(fact_submission.c[name] for name in names))
+        .add_columns(dim_collection.c.name.label("collection"), dim_collection.c.kind)
+        .join_from(fact_submission, dim_collection)
+        .where(fact_submission.c.document_key.is_not(None), *conditions)
+        .order_by(fact_submission.c.submission_key)
+    )
+    return [
+        Work(**{**row, "kind": Kind(row["kind"]), "labels": _LABELS.decode(row["labels"])})
+        for row in connection.execute(query).mappings()
+    ]
+
+
+def count_unrelated(works: Iterable[Work]) -> int:
+    """Versions of a file count as one work, and so do the files of one submitter."""
+    count, seen = 0, set[int]()
+    for work in sorted(works, key=lambda work: (-len(work.identities), work.submission_key)):
+        marks = {work.file_key, *work.identities}
+        count += seen.isdisjoint(marks)
+        seen |= marks
+    return count
+
+
+_LABELS = msgspec.json.Decoder(Labels)

@@ -1,0 +1,29 @@
+"""Cut work into groups of about equal weight."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Batching(NamedTuple):
+    """Up to `most` groups of about `size`; down to `least_size` to give all `workers` one."""
+
+    size: int
+    least_size: int
+    workers: int
+    most: int
+
+
+def cut(items: Sequence[T], weigh: Callable[[T], int], batching: Batching) -> Iterator[list[T]]:
+    total = sum(map(weigh, items))
+    to_share = min(batching.workers, total // batching.least_size)
+    count = min(max(-(-total // batching.size), to_share), batching.most)
+    group: list[T] = []
+    weight = closed = 0
+    for item in items:
+        group.append(item)
+        weight += weigh(item)
+        if weight * count >= total * (closed + 1):
+            yield group
+            group, closed = [], weight * count // total
