@@ -45,7 +45,11 @@ def test_the_tables_are_the_same_on_sqlite_and_on_mysql(varied, mysql, s3, monke
     assert snapshot() == on_sqlite
     assert len(on_sqlite["fact_chunk"]) > 4
     assert rows("SELECT count(*) FROM dim_person WHERE name = 'Muller'") == [(1,)]
-    assert {path.split("/")[2] for path in s3.files.find(bucket)} == {"originals", "extractions"}
+    assert {path.split("/")[2] for path in s3.files.find(bucket)} == {
+        "originals",
+        "extractions",
+        "fingerprints",
+    }
 
 
 def test_the_migrations_give_the_schema(any_warehouse):

@@ -14,6 +14,7 @@ from sqlalchemy import select
 
 import textspur
 from textspur.cli import main
+from textspur.keys import digest
 from textspur.warehouse.queries import STAR_TABLES
 from textspur.workspace import Workspace
 
@@ -31,6 +32,7 @@ _NOUNS = """
     glacier hammer lantern marble otter pepper rabbit shovel timber violin walnut bridge cellar
     feather granite helmet lizard mirror napkin oyster parrot raisin spider thimble
 """.split()
+_LINKS = "of the,with a,and,in the,from,under the,or,after,for some,by this".split(",")
 _VERBS = """
     carries follows guards hides lifts meets paints reaches shakes touches warms weighs blocks
     covers divides greets joins mends pushes repairs
@@ -44,20 +46,23 @@ def prose(seed, sentences=30):
     def noun():
         # Made-up names keep the vocabulary as wide as a real text's.
         made_up = "".join(chance.choice("bdfgklmnprstv") + chance.choice("aiou") for _ in range(3))
-        return made_up if chance.random() < 0.6 else chance.choice(_NOUNS)
+        return made_up if chance.random() < 0.8 else chance.choice(_NOUNS)
 
-    return " ".join(
-        f"The {noun()} of the {noun()} {chance.choice(_VERBS)} a {noun()} with {noun()} and "
-        f"{noun()} in the {noun()}."
-        for _ in range(sentences)
-    )
+    def sentence():
+        parts = [f"{chance.choice(_LINKS)} {noun()}" for _ in range(4)]
+        parts.insert(chance.randrange(4), f"{chance.choice(_VERBS)} {noun()}")
+        return f"The {noun()} {' '.join(parts)}."
+
+    return " ".join(sentence() for _ in range(sentences))
 
 
 def pdf(*pages, **metadata):
     style, story, buffer = ParagraphStyle("body", spaceAfter=12), [], io.BytesIO()
     for page in pages:
         story += [*(Paragraph(block, style) for block in page.split("\n\n")), PageBreak()]
-    SimpleDocTemplate(buffer, invariant=True, **({"author": ""} | metadata)).build(story)
+    # The file's id is derived from its metadata, and two files with one id are a finding.
+    defaults = {"author": "", "keywords": digest(pages)}
+    SimpleDocTemplate(buffer, invariant=True, **(defaults | metadata)).build(story)
     return buffer.getvalue()
 
 

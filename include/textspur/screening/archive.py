@@ -59,9 +59,10 @@ class Archive:
             return works_of(connection, document_keys)
 
     def links(self, document_key: int, prepared: Prepared) -> Links:
-        traces = all_traces(prepared.document)
+        metadata, traces = prepared.document.metadata, all_traces(prepared.document)
+        dates = metadata.created, metadata.modified
         with self.workspace.warehouse.reading() as connection:
-            return shared_traces(connection, document_key, traces, self.settings, self._size)
+            return shared_traces(connection, document_key, traces, self.settings, self._size, dates)
 
     def candidates(self, document_key: int, prepared: Prepared, own: list[Work]) -> Candidates:
         """`own` are the document's submissions."""

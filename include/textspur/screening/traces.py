@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 from sqlalchemy import Connection, func, literal, select
@@ -29,6 +30,10 @@ _SMALL_ARCHIVE = 1_000
 # Word draws its revision-save ids from so many, and a false link may be this likely for a pair.
 _SAVE_IDS, _CHANCE = 1 << 24, 1e-7
 _SAVE_ID = "revision_save_id"
+_EXPORT_TIME = timedelta(minutes=1)
+
+# When a file says it was created, and last changed.
+Dates = tuple[datetime | None, datetime | None]
 
 
 class SharedTrace(Struct, frozen=True):
@@ -60,8 +65,9 @@ def shared_traces(
     traces: Iterable[KeyedTrace],
     settings: Screening,
     size: int,
+    dates: Dates | None = None,
 ) -> Links:
-    """`size` is `archive_size`. The document itself need not be stored."""
+    """`size` is `archive_size`. With its `dates`, the document itself need not be stored."""
     own = {trace.key: trace for trace in traces}
     holders = {key: its for key, its in _holders(connection, own).items() if its != {document_key}}
     works = works_of(connection, set().union(*holders.values()))
@@ -71,7 +77,8 @@ def shared_traces(
     for key, documents in holders.items():
         held = [work for document in documents for work in works[document]]
         count = count_unrelated(held) + (document_key not in documents)
-        is_common = count > settings.rare_trace_works or (count >= _CROWD and 2 * count > size)
+        is_everywhere = (count >= _CROWD and 2 * count > size) or 2 < count >= size
+        is_common = is_everywhere or count > settings.rare_trace_works
         if not is_common and all(work.kind is not Kind.TEMPLATES for work in held):
             for document in documents - {document_key}:
                 shared[document][own[key].kind].append((max(count, 2), own[key]))
@@ -79,6 +86,13 @@ def shared_traces(
     for document, kinds in shared.items():
         if _SAVE_ID in kinds and _is_chance(connection, document, save_ids, len(kinds[_SAVE_ID])):
             del kinds[_SAVE_ID]
+        if "created" in kinds and not any(
+            map(
+                _was_edited,
+                (dates or _dates(connection, document_key), _dates(connection, document)),
+            )
+        ):
+            del kinds["created"]  # an office exports a whole pile in the same second
         found = sorted(map(_summed, kinds.values()), key=lambda one: (-one.weight, one.kind))
         if found and not (size > _SMALL_ARCHIVE and _is_just_a_minute(found)):
             links.by_document[document] = found
@@ -109,6 +123,17 @@ def _is_chance(connection: Connection, document: int, ours: int, shared: int) ->
     expected = max(ours * connection.execute(query).scalar_one(), 1) / _SAVE_IDS
     log_bound = shared * math.log(expected) - math.lgamma(shared + 1)
     return shared <= expected or log_bound > math.log(_CHANCE)
+
+
+def _dates(connection: Connection, document: int) -> Dates:
+    query = select(*dim_document.c["created", "modified"]).filter_by(document_key=document)
+    created, modified = connection.execute(query).first() or (None, None)
+    return created, modified
+
+
+def _was_edited(dates: Dates) -> bool:
+    created, modified = (date and date.replace(tzinfo=None) for date in dates)
+    return bool(created and modified and modified - created > _EXPORT_TIME)
 
 
 def _summed(traces: list[tuple[int, KeyedTrace]]) -> SharedTrace:
