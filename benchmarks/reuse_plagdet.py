@@ -17,9 +17,8 @@ from textspur.outcome import Refusal
 from textspur.readers import read
 from textspur.reuse.compare import Prepared
 from textspur.reuse.counting import counted_length
-from textspur.reuse.exclusions import Exclusions
 from textspur.reuse.passage import Kind, Passage
-from textspur.settings import Limits
+from textspur.settings import Limits, Screening
 
 _FIELDS = ("this_offset", "this_length", "source_offset", "source_length")
 
@@ -66,7 +65,7 @@ class Score:
 
 @lru_cache(maxsize=16)
 def prepared(path: Path) -> Prepared:
-    return Prepared(read(path.read_bytes(), Limits()), Exclusions())
+    return Prepared(read(path.read_bytes(), Limits()), Screening())
 
 
 def _detections(suspicious: Path, source: Path) -> list[Passage]:

@@ -7,7 +7,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import combinations, permutations
 from pathlib import Path
 from statistics import fmean, median
 
@@ -17,8 +17,8 @@ from benchmarks.reuse_plagdet import overlaps, prepared
 from textspur.document import Document, Paragraph, Role
 from textspur.reuse.compare import Prepared
 from textspur.reuse.counting import counted_length
-from textspur.reuse.exclusions import Exclusions
 from textspur.reuse.passage import Kind, Passage
+from textspur.settings import Screening
 
 _FOOTNOTES = re.compile(r"\n(?:----|\[(?:FN )?\d+)")
 
@@ -46,7 +46,7 @@ def _plant(host: Document, fragment: str, chance: random.Random) -> tuple[Prepar
         text=f"{host.text[:at]}{fragment}\n\n{host.text[at:]}",
         paragraphs=[*old[:index], Paragraph(at, at + len(fragment)), *moved],
     )
-    return Prepared(document, Exclusions()), at
+    return Prepared(document, Screening()), at
 
 
 def planted(
@@ -95,6 +95,15 @@ def answer_shares(folder: Path) -> dict[str, list[float]]:
     return by_class
 
 
+def independent_shares(folder: Path) -> list[float]:
+    """The shares between independent answers to the same question."""
+    with (folder / "file_information.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["Category"] == "non"]
+    answers = [(row["Task"], prepared(folder / row["File"])) for row in rows]
+    pairs = combinations(answers, 2)
+    return [a.share(a.compare(b)) for (task, a), (other, b) in pairs if task == other]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("theses", type=Path, help="folder of LANGUAGE-PRODUCER-NUMBER files")
@@ -116,9 +125,11 @@ def main() -> None:
         running.append(counted_characters(thesis, source, _before_footnotes(thesis, case)))
     print(f"fragments: {_coverage(whole)}\nwithout their footnotes: {_coverage(running)}")
 
-    for name, values in sorted(answer_shares(arguments.answers).items()):
+    by_class = answer_shares(arguments.answers)
+    by_class["non against non"] = independent_shares(arguments.answers)
+    for name, values in sorted(by_class.items()):
         print(
-            f"{name}: {sum(map(bool, values))} of {len(values)} answers have a share; "
+            f"{name}: {sum(map(bool, values))} of {len(values)} have a share; "
             f"mean {fmean(values):.1%}, median {median(values):.1%}, most {max(values):.1%}"
         )
 

@@ -6,15 +6,16 @@ from tests.reuse.texts import CORPUS, ENGLISH, GERMAN, around, document, filler
 from textspur.document import Role
 from textspur.reuse.compare import Prepared, compare
 from textspur.reuse.counting import counted_length, review
-from textspur.reuse.exclusions import Exclusions, Outline, Span, outline
+from textspur.reuse.exclusions import Outline, Span, outline
 from textspur.reuse.passage import Excluded, Kind, Passage
+from textspur.settings import Screening
 
 SOURCE = document(around(GERMAN, 2), around(ENGLISH, 4))
 SENTENCES = [sentence.rstrip(".") + "." for sentence in ENGLISH.split(". ")]
 
 
 def shown(suspicious, source=SOURCE, **switches):
-    passages = compare(suspicious, source, Exclusions(**switches))
+    passages = compare(suspicious, source, Screening(**switches))
     return [(suspicious.text[p.offset : p.end].strip(), p.excluded) for p in passages]
 
 
@@ -47,7 +48,7 @@ def test_inch_marks_and_quoted_terms_hide_nothing():
 def test_a_passage_is_cut_at_a_quotation_on_both_sides():
     first, second, third, fourth = SENTENCES
     thesis = document(f"{first} {second} “{third}” {fourth}")
-    passages = compare(thesis, SOURCE, Exclusions())
+    passages = compare(thesis, SOURCE, Screening())
     assert [p.excluded for p in passages] == [None, Excluded.QUOTATION, None]
     assert [SOURCE.text[p.source_offset : p.source_end].rstrip(".") for p in passages] == [
         part.rstrip(".") for part in (f"{first} {second}", third, fourth)
@@ -88,14 +89,14 @@ def test_own_words_between_two_quotations_do_not_count():
 def test_a_formal_part_is_left_out_with_its_heading(role):
     thesis = document(filler(1), (Role.HEADING, "Heading"), (role, GERMAN))
     assert shown(thesis) == [(GERMAN, Excluded(role))]
-    assert Prepared(thesis, Exclusions()).outline.body_length == len(filler(1)) + 2
+    assert Prepared(thesis, Screening()).outline.body_length == len(filler(1)) + 2
     assert shown(thesis, **{role: False}) == [(GERMAN, None)]
 
 
 def test_a_block_quotation_is_body_that_does_not_count():
     thesis = document(filler(1), (Role.QUOTATION, GERMAN))
     assert shown(thesis) == [(GERMAN, Excluded.QUOTATION)]
-    assert Prepared(thesis, Exclusions()).outline.body_length == len(thesis.text)
+    assert Prepared(thesis, Screening()).outline.body_length == len(thesis.text)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_a_block_quotation_is_body_that_does_not_count():
 )
 def test_implausible_parts_are_flagged_and_hide_nothing(parts, flag):
     thesis = document(filler(20), *parts)
-    found = outline(thesis.text, thesis.paragraphs, Exclusions())
+    found = outline(thesis.text, thesis.paragraphs, Screening())
     assert [one.name for one in found.flags] == [flag]
     assert (found.spans, found.body_length) == ([], len(thesis.text))
 
@@ -124,14 +125,14 @@ def test_a_copy_that_is_padded_with_other_words_counts():
     padded = " ".join(
         f"{one} {' '.join(padding[22 * k :][:22])}" for k, one in enumerate(SENTENCES)
     )
-    passages = compare(document(padded), SOURCE, Exclusions())
+    passages = compare(document(padded), SOURCE, Screening())
     assert counted_length(passages) > 0.95 * len(ENGLISH)
 
 
 def test_a_summary_counts_whole_but_what_it_summarises_does_not():
     paragraphs = CORPUS.document(11).split("\n\n")[:3] + CORPUS.document(12).split("\n\n")[:3]
     summary = " ".join(" ".join(one.split()[:10]).rstrip(".") + "." for one in paragraphs)
-    short, long = (Prepared(d, Exclusions()) for d in (document(summary), document(*paragraphs)))
+    short, long = (Prepared(d, Screening()) for d in (document(summary), document(*paragraphs)))
     [passage] = short.compare(long)
     assert short.share([passage]) > 0.95
     assert counted_length(long.compare(short)) < 1.5 * len(summary)
@@ -143,7 +144,7 @@ def test_pieces_count_exactly_outside_the_spans(places):
     spans = [Span(10 * at, 10 * (at + length), Excluded.TEMPLATE) for at, length in places]
     plain = Outline([], [], [], 1000)
     raw = [Passage(0, 1000, 50, 1000, Kind.VERBATIM)]
-    pieces = review(raw, plain, plain, Exclusions(short_matches=False), more_spans=spans)
+    pieces = review(raw, plain, plain, Screening(short_matches=False), more_spans=spans)
     hidden = {at for start, end, _ in spans for at in range(start, end)}
     counted = {at for p in pieces if not p.excluded for at in range(p.offset, p.end)}
     assert counted == set(range(1000)) - hidden

@@ -14,7 +14,7 @@ GAP = 34
 WORD_COST = 0.08
 WEAKEST = 6.0
 # A summary is chains of a sentence or two that follow closely in one text and jump in the other.
-SENTENCES, SUMMARY_GAP, SUMMARY_JUMP = 50, 40, 500
+SENTENCES, SUMMARY_GAP, SUMMARY_JUMP = 50, 50, 500
 SUMMARY_WORD_COST = 0.3
 
 

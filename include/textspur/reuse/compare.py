@@ -6,15 +6,16 @@ from functools import cached_property
 from textspur.document import Document
 from textspur.reuse.align import align
 from textspur.reuse.counting import counted_length, review
-from textspur.reuse.exclusions import Exclusions, Outline, outline
+from textspur.reuse.exclusions import Outline, outline
 from textspur.reuse.passage import Passage
 from textspur.reuse.words import prepare
+from textspur.settings import Screening
 
 
 class Prepared:
     """A document that is ready to be compared with any number of others."""
 
-    def __init__(self, document: Document, settings: Exclusions) -> None:
+    def __init__(self, document: Document, settings: Screening) -> None:
         self.document, self.settings = document, settings
         self.words = prepare(document.text)
 
@@ -33,5 +34,5 @@ class Prepared:
         return counted_length(passages) / max(self.outline.body_length, 1)
 
 
-def compare(suspicious: Document, source: Document, settings: Exclusions) -> list[Passage]:
+def compare(suspicious: Document, source: Document, settings: Screening) -> list[Passage]:
     return Prepared(suspicious, settings).compare(Prepared(source, settings))

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from textspur.reuse.exclusions import Exclusions, Outline, Span
+from textspur.reuse.exclusions import Outline, Span
 from textspur.reuse.joining import join, union, without_echoes
 from textspur.reuse.passage import Excluded, Kind, Passage, text_order
 from textspur.reuse.words import Words
+from textspur.settings import Screening
 
 # Lengths are in characters. The aligner bridges gaps up to about this one.
 LONGEST_BRIDGE = 200
@@ -62,7 +63,7 @@ def review(
     raw: Sequence[Passage],
     own: Outline,
     source: Outline,
-    settings: Exclusions,
+    settings: Screening,
     *,
     more_spans: Iterable[Span] = (),
     words: tuple[Words, Words] | None = None,

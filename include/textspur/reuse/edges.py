@@ -14,13 +14,13 @@ REACH = 34
 # What speaks for an edge. Each seed inside it, by its weight, and more within a copied phrase:
 SEED, SEED_WEIGHT, RUN = 2.4, 0.5, 2.0
 # each further word that both texts have there, less so the further apart the two stand:
-CONTENT_WORD, FUNCTION_WORD, DRIFT = 2.8, 1.0, 0.08
+CONTENT_WORD, FUNCTION_WORD, DRIFT = 3.5, 1.0, 0.08
 # and the Break at which it lies.
-START_BONUS = np.array([0.0, 0.5, 2.0, 4.0, 2.0, 4.5, 8.0])
-END_BONUS = np.array([0.0, 0.5, 1.0, 2.5, 4.0, 4.5, 8.0])
+START_BONUS = np.array([0.0, 0.5, 2.0, 4.0, 2.0, 5.5, 8.0])
+END_BONUS = np.array([0.0, 0.5, 1.0, 2.5, 4.0, 4.5, 9.0])
 # What speaks against it: each word taken in, more so a content word and in a close copy, and each
 # word that one text takes in more than the other.
-WORD_COST, CONTENT_COST, CLOSE_COPY_COST, SKEW_COST = 0.1, 0.25, 0.15, 0.15
+WORD_COST, CONTENT_COST, CLOSE_COPY_COST, SKEW_COST = 0.1, 0.3, 0.15, 0.15
 
 
 class Box(NamedTuple):

@@ -13,7 +13,7 @@ from textspur.reuse.words import Words
 STEM = 1.6
 # How much it matters that the stretches share most of their stems, and how much that they share
 # them in the same phrases.
-SIMILARITY, PHRASING = 0.6, 0.35
+SIMILARITY, PHRASING = 0.75, 0.28
 # Long texts on one subject share many stems too, but their seeds are sparse. Evidence falls in
 # proportion below this strength for a word.
 DENSE = 0.7

@@ -9,7 +9,7 @@ from msgspec import Struct
 from textspur.document import Flag, Paragraph, Role
 from textspur.reuse.passage import Excluded
 from textspur.reuse.quotations import MARK, quotations
-from textspur.settings import Positive, Section
+from textspur.settings import Screening
 
 LONG_QUOTATION = "long_quotation"
 LONG_BIBLIOGRAPHY = "long_bibliography"
@@ -25,19 +25,6 @@ _SHORTEST_QUOTATION_WORDS = 5
 # Quotations, or a bibliography, are implausible above both this share of the text and this
 # many characters.
 _PLAUSIBLE_SHARE, _ALWAYS_PLAUSIBLE = 0.4, 4000
-
-
-class Exclusions(Section, frozen=True):
-    """What does not count. Lengths are in characters."""
-
-    quotations: bool = True
-    bibliography: bool = True
-    title_page: bool = True
-    contents: bool = True
-    declaration: bool = True
-    short_matches: bool = True
-    shortest_match: Positive = 60
-    longest_quotation: Positive = 2_500
 
 
 class Span(NamedTuple):
@@ -57,7 +44,7 @@ class Outline(Struct):
     body_length: int
 
 
-def outline(text: str, paragraphs: Sequence[Paragraph], settings: Exclusions) -> Outline:
+def outline(text: str, paragraphs: Sequence[Paragraph], settings: Screening) -> Outline:
     """An implausibly long quotation or bibliography is flagged and hides nothing."""
     flags = []
     parts = [span for span in _parts(text, paragraphs) if getattr(settings, span.reason)]

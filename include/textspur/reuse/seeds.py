@@ -14,9 +14,9 @@ PAIR_REACH = 3
 FAN_OUT = 3
 # Weights are log odds against chance. Short texts say little about how rare a word is, so
 # they count as this much longer.
-PRIOR_WORDS = 1400
+PRIOR_WORDS = 1750
 CHANCE = 3.5
-LIGHTEST, HEAVIEST = 0.6, 9.0
+LIGHTEST, HEAVIEST = 0.9, 9.0
 
 _PLACE_BITS = np.uint64(26)
 
@@ -92,7 +92,8 @@ def _phrases(words: Words) -> tuple[Hashes, Integers]:
     for step in range(PHRASE_WORDS):
         keys = (keys + words.stems[step : step + count]) * ODD
     steps = np.arange(PHRASE_WORDS, dtype=np.int32)
-    return keys, (steps[:, None] + np.arange(count, dtype=np.int32)).T
+    groups: Integers = np.add.outer(steps, np.arange(count, dtype=np.int32)).T
+    return keys, groups
 
 
 def _table(words: Words, grouping: Callable[[Words], tuple[Hashes, Integers]]) -> _Table:
