@@ -17,7 +17,7 @@ test: .venv/test.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	PATH="$(CURDIR)/.servers/bin:$$PATH" $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	PATH="$(CURDIR)/.servers/bin:$$PATH" $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # Pins what production needs. Run it after a change to the dependencies in pyproject.toml.
 requirements: .venv/test.installed

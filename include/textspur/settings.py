@@ -90,7 +90,7 @@ class Screening(Section, frozen=True):
     own_work: bool = True
     shortest_match: Positive = 60
     longest_quotation: Positive = 2_500
-    longest_common_phrase: Positive = 200
+    longest_common_phrase: Positive = 300
     # A short phrase is common if so many unrelated works hold it.
     common_phrase_works: Annotated[int, Meta(ge=3, le=50)] = 5
     # A trace is rare up to so many unrelated works.

@@ -19,6 +19,8 @@ _LOCK_SECONDS = 600
 _ATTEMPTS = 8
 # MySQL's deadlock and lock timeout, and a connection that was refused, dropped or shut down.
 _PASSING_ERRORS = {1213, 1205, 2002, 2003, 2006, 2013, 1053}
+# Parameters hold students' text. The web server's threads must not wait for a connection.
+_SHARED_OPTIONS: dict[str, Any] = {"hide_parameters": True, "max_overflow": -1}
 T = TypeVar("T")
 
 
@@ -104,7 +106,7 @@ def _engine(url: str, connect: Callable[[], Any] | None) -> Engine:
                 # No gap locks, and a writer that has waited for a lock sees what was committed.
                 isolation_level="READ COMMITTED",
                 pool_pre_ping=True,
-                hide_parameters=True,
+                **_SHARED_OPTIONS,
                 **options,
             )
     except ImportError:
@@ -123,7 +125,7 @@ def _sqlite(path: Path) -> Engine:
     engine = create_engine(
         f"sqlite:///{path}",
         connect_args={"timeout": _LOCK_SECONDS, "isolation_level": None},
-        hide_parameters=True,
+        **_SHARED_OPTIONS,
     )
 
     @event.listens_for(engine, "connect")
