@@ -16,6 +16,10 @@ from textspur.sources.walk import walk
 _KEPT_DOCUMENTS = 256
 
 
+class Unread(TextspurError):
+    """The file is there, but yields no text."""
+
+
 def read_one(parser: Parser, path: str, limits: Limits) -> tuple[Document, str]:
     """A file's document and its SHA-256. Raises TextspurError if it yields none."""
     place = absolute(path)
@@ -29,7 +33,7 @@ def read_one(parser: Parser, path: str, limits: Limits) -> tuple[Document, str]:
         return parser.read(data, shown(path).rpartition("/")[2]), hashlib.sha256(data).hexdigest()
     except Refusal as refusal:
         cause = f"{refusal.reason}. {refusal.reason.advice} {refusal.detail}"
-        raise TextspurError(f"{shown(path)}: {cause}".strip()) from None
+        raise Unread(f"{shown(path)}: {cause}".strip()) from None
 
 
 class Comparer:
@@ -49,5 +53,5 @@ class Comparer:
     def _prepare(self, path: str) -> Prepared:
         document, _ = read_one(self._parser, path, self._settings.limits)
         if not document.text.strip():
-            raise TextspurError(f"{shown(path)}: {Reason.NO_TEXT}. {Reason.NO_TEXT.advice}")
+            raise Unread(f"{shown(path)}: {Reason.NO_TEXT}. {Reason.NO_TEXT.advice}")
         return Prepared(document, self._settings.screening)

@@ -246,4 +246,6 @@ def test_compare_pairs_goes_on_after_a_bad_file(share):
         "verbatim",
         2,
     )
+    refused = put(pairs, f"{a}\t{put(share / 'empty', '')}")
+    assert "has no bytes" in command("compare", "--pairs", refused).stderr
     assert "Line 1" in command("compare", "--pairs", put(pairs, "a b"), code=2).stderr

@@ -46,7 +46,7 @@ def prose(seed, sentences=30):
     def noun():
         # Made-up names keep the vocabulary as wide as a real text's.
         made_up = "".join(chance.choice("bdfgklmnprstv") + chance.choice("aiou") for _ in range(3))
-        return made_up if chance.random() < 0.8 else chance.choice(_NOUNS)
+        return made_up if chance.random() < 0.9 else chance.choice(_NOUNS)
 
     def sentence():
         parts = [f"{chance.choice(_LINKS)} {noun()}" for _ in range(4)]

@@ -25,7 +25,7 @@ _EXCERPT = 60
 @json_option
 def compare(files: tuple[str, ...], pairs: Path | None, as_json: bool) -> None:
     """List the passages that one file shares with another. Nothing is stored."""
-    from textspur.comparing import Comparer
+    from textspur.comparing import Comparer, Unread
     from textspur.reuse.records import passage_record
 
     if len(files) != (0 if pairs else 2):
@@ -36,7 +36,8 @@ def compare(files: tuple[str, ...], pairs: Path | None, as_json: bool) -> None:
             try:
                 suspicious, source = comparer.prepared(first), comparer.prepared(second)
             except TextspurError as error:
-                failures += 1
+                # In a list, a refused file is reported and the job is still done.
+                failures += not (pairs and isinstance(error, Unread))
                 say(str(error), err=True)
                 continue
             passages = suspicious.compare(source)
