@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -85,7 +86,7 @@ class Assessor:
         self.works = archive.works({document_key, *raw, *self._links.by_document})
         self._templates = archive.template_spans(prepared) if raw else []
         self._reviewed: dict[int, list[Passage]] = {}
-        self._is_common: dict[tuple[int, int], bool] = {}
+        self._is_common: dict[tuple[int, ...], bool] = {}
         # If more documents come to hold one of these, the assessment may change.
         self.watched = set(self._links.keys)
 
@@ -191,21 +192,29 @@ class Assessor:
                 more_spans=self._templates,
                 words=(ours.words, theirs.words),
             )
-            self._reviewed[source_key] = [self._unless_common(one) for one in passages]
+            self._reviewed[source_key] = [
+                replace(one, excluded=Excluded.COMMON_PHRASE)
+                if self._is_common_phrase(one, theirs)
+                else one
+                for one in passages
+            ]
         return self._reviewed.get(source_key, [])
 
-    def _unless_common(self, passage: Passage) -> Passage:
-        settings, span = self._archive.settings, (passage.offset, passage.end)
-        is_phrase = settings.common_phrases and passage.length <= settings.longest_common_phrase
-        if passage.excluded or not is_phrase:
-            return passage
-        if span not in self._is_common:
-            phrase = fingerprints(prepare(self._prepared.document.text[slice(*span)]))
-            self._is_common[span] = self._archive.is_common(phrase)
-            self.watched.update(phrase.tolist())
-        return (
-            replace(passage, excluded=Excluded.COMMON_PHRASE) if self._is_common[span] else passage
-        )
+    def _is_common_phrase(self, passage: Passage, source: Prepared) -> bool:
+        """Judged by the part that both sides have, since an altered passage's edges are a guess."""
+        settings = self._archive.settings
+        longest = settings.longest_common_phrase if settings.common_phrases else 0
+        if passage.excluded or passage.length > 2 * longest:
+            return False
+        ours = fingerprints(prepare(self._prepared.document.text[passage.offset : passage.end]))
+        theirs = prepare(source.document.text[passage.source_offset : passage.source_end])
+        (shared,) = np.isin(ours, fingerprints(theirs)).nonzero()
+        if not len(shared) or (shared[-1] - shared[0] + 1) / len(ours) * passage.length > longest:
+            return False
+        self.watched.update(phrase := tuple(ours[shared].tolist()))
+        if phrase not in self._is_common:
+            self._is_common[phrase] = self._archive.is_common(ours[shared])
+        return self._is_common[phrase]
 
 
 def _strength(match: Match) -> tuple[object, ...]:
