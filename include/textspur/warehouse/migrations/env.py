@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from textspur.warehouse import accounts_schema  # noqa: F401  (adds its tables to the metadata)
+from textspur.warehouse import accounts_schema, intake_schema, reports  # noqa: F401  (more tables)
 from textspur.warehouse.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)

@@ -58,6 +58,22 @@ def upgrade() -> None:
         op.f("ix_app_login_attempt_happened"), "app_login_attempt", ["happened"], unique=False
     )
     op.create_table(
+        "app_report",
+        sa.Column("report_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_key", sa.BigInteger(), nullable=False),
+        sa.Column("issued", sa.DateTime(), nullable=False),
+        sa.Column("issued_by", sa.String(length=255), nullable=False),
+        sa.Column("language", sa.String(length=32), nullable=False),
+        sa.Column("is_pseudonymised", sa.Boolean(), nullable=False),
+        sa.Column("share", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("report_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_app_report_submission_key"), "app_report", ["submission_key"], unique=False
+    )
+    op.create_table(
         "app_setting",
         sa.Column("name", sa.String(length=32), autoincrement=False, nullable=False),
         sa.Column("value", sa.Text(), nullable=False),
@@ -169,6 +185,23 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "etl_erasure",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("document_key", sa.BigInteger(), nullable=True),
+        sa.Column("sha256", sa.String(length=64), nullable=True),
+        sa.PrimaryKeyConstraint("submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "etl_given",
+        sa.Column("file_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("labels", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.PrimaryKeyConstraint("file_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "etl_run",
         sa.Column("run_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("name", sa.String(length=255), nullable=False),
@@ -186,6 +219,15 @@ def upgrade() -> None:
         sa.Column("recipe", sa.String(length=32), nullable=False),
         sa.Column("bytes", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "etl_tombstone",
+        sa.Column("mark_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("owner_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("erased", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("mark_key", "owner_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
     )
@@ -239,6 +281,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account_key", "target_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "app_report_file",
+        sa.Column("report_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("needs_grant", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["report_key"],
+            ["app_report.report_key"],
+            name=op.f("fk_app_report_file_report_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("report_key", "submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_app_report_file_submission_key"),
+        "app_report_file",
+        ["submission_key"],
+        unique=False,
     )
     op.create_table(
         "dim_document",
