@@ -11,11 +11,15 @@ from starlette.types import Scope
 from textspur.web.csrf import check_csrf
 from textspur.web.errors import handle_errors
 from textspur.web.gate import AirflowLogin, Gate
-from textspur.web.pages import login
+from textspur.web.pages import login, search, search_builder, search_similar
 from textspur.workspace import Workspace
 
 ROUTERS = [
     login.router,
+    search.router,
+    search.api,
+    search_builder.router,
+    search_similar.router,
 ]
 
 

@@ -1,0 +1,47 @@
+"""`textspur search`."""
+
+import click
+
+from textspur.cli.output import json_option, print_json, say
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=10, show_default=True, help="The most hits."
+)
+@click.option("--collection", metavar="NAME", help="Only in this collection.")
+@click.option("--dossier", metavar="PATH", default="", help="Only in this folder and below it.")
+@json_option
+def search(
+    query: tuple[str, ...], limit: int, collection: str | None, dossier: str, as_json: bool
+) -> None:
+    """Search the text and the metadata of the archive.
+
+    \b
+    "a phrase"   rain OR snow   NOT hail   author:Müller   klima*   Meier~
+    """
+    from textspur.messages import translate
+    from textspur.search.engine import Engine
+    from textspur.search.results import EVERYTHING
+    from textspur.workspace import Workspace
+
+    with Workspace() as workspace:
+        engine = Engine(workspace)
+        if not as_json and not engine.index.state():
+            say("Building the search index.", err=True)
+        chosen = {"collection": collection} if collection else {}
+        view = engine.view(EVERYTHING)
+        results = view.search(" ".join(query), limit, chosen=chosen, dossier=dossier)
+    for hint in results.hints:
+        say(translate("en", f"search.hint.{hint}"), err=True)
+    for hit in results.hits:
+        if as_json:
+            print_json(hit.record())
+        else:
+            snippet = hit.snippet
+            place = f", page {snippet.page}" if snippet.page else ""
+            say(f"{hit.collection}: {hit.path}{place}")
+            say(f"    {f'{snippet.field}: ' if snippet.field else ''}{snippet.text}\n")
+    if not as_json:
+        say(f"{len(results.hits):,} of {translate('en', 'search.hits', count=results.total)}.")

@@ -1,0 +1,180 @@
+"""From the warehouse and the stored extractions to documents of the index."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import accumulate, pairwise
+from typing import Any
+
+import msgspec
+import tantivy
+from sqlalchemy import Connection, Row, select
+
+from textspur.document import Document, Metadata
+from textspur.labels import Labels
+from textspur.search.schema import FACETS, PEOPLE, SCHEMA, Entry, field_name, tag
+from textspur.search.words import WORDS, links, lowered, plain
+from textspur.storage.contents import read_extraction
+from textspur.warehouse import schema
+from textspur.workspace import Workspace
+
+_submission, _chunk = schema.fact_submission.c, schema.fact_chunk.c
+# A file with no hash could not be read, and is no version of anything.
+INDEXED = _submission.is_current & _submission.sha256.is_not(None)
+# A title or a folder's name is too short to tell its language, and often not in the text's.
+_METADATA_LANGUAGES = ("de", "en")
+_RENAMED = {"authors": "author", "comment_authors": "commenter", "revision_authors": "reviser"}
+# Tantivy drops a longer term, and its fast fields fail on one.
+_LONGEST_TERM = 10_000
+
+
+def documents(workspace: Workspace, keys: Sequence[int]) -> Iterator[tantivy.Document]:
+    """Those of the submissions that belong in the index."""
+    query = (
+        select(
+            *_submission["submission_key", "document_key", "collection_key", "course_key"],
+            *_submission["path", "dossier", "status", "sha256", "labels", "external_id", "extras"],
+            schema.dim_collection.c.name.label("collection"),
+            schema.dim_document.c.extraction,
+            schema.fact_document.c.language_key,
+        )
+        .join_from(schema.fact_submission, schema.dim_collection)
+        .outerjoin(schema.dim_document)
+        .outerjoin(schema.fact_document)
+        .where(INDEXED, _submission.submission_key.in_(keys))
+    )
+    with workspace.warehouse.reading() as connection:
+        for row in connection.execute(query).all():
+            document = None
+            if row.document_key:
+                document = read_extraction(workspace.store, row.sha256, row.extraction)
+                document = document or _from_warehouse(connection, row.document_key)
+            yield _indexed(row, document, _foreign_parts(connection, row))
+
+
+def _foreign_parts(connection: Connection, row: Row[Any]) -> Sequence[Row[Any]]:
+    """Such as the English abstract of a German thesis."""
+    foreign = _chunk.document_key == row.document_key, _chunk.language_key != row.language_key
+    return connection.execute(select(_chunk.language_key, _chunk.text).where(*foreign)).all()
+
+
+def _from_warehouse(connection: Connection, key: int) -> Document | None:
+    """Without its extraction a document is still found, with page numbers to the nearest chunk."""
+    stored = schema.dim_document.c
+    row = connection.execute(
+        select(stored.format, stored.metadata).where(stored.document_key == key)
+    ).first()
+    if not row:
+        return None
+    text, starts = "", list[int]()
+    for chunk in connection.execute(
+        select(*_chunk["text", "start_offset", "first_page"])
+        .where(_chunk.document_key == key)
+        .order_by(_chunk.chunk_index)
+    ):
+        starts += [chunk.start_offset] * ((chunk.first_page or 0) - len(starts))
+        text += " " * (chunk.start_offset - len(text))
+        text += chunk.text[len(text) - chunk.start_offset :]
+    metadata = msgspec.convert(row.metadata, Metadata)
+    return Document(
+        format=row.format, text=text, paragraphs=[], page_starts=starts, metadata=metadata
+    )
+
+
+def _indexed(
+    row: Row[Any], document: Document | None, foreign: Sequence[Row[Any]]
+) -> tantivy.Document:
+    fields = _fields(row, document)
+    text, page_starts = _plain_pages(document) if document else ("", [])
+    values = {name: [lowered(value) for value in found] for name, found in fields.items()}
+    metadata = list(dict.fromkeys(value for found in values.values() for value in found))
+    own = [row.language_key] if row.language_key else []
+    body = lowered(text)
+    parts = [
+        *((language, body) for language in own),
+        *((language, lowered(plain(part))) for language, part in foreign),
+        *((language, " ".join(metadata)) for language in {*own, *_METADATA_LANGUAGES}),
+    ]
+    languages = sorted({language for language, _ in parts})
+    entry = Entry(
+        row.submission_key, row.collection, row.path, text, page_starts, languages, fields
+    )
+    folders = accumulate(row.dossier.split("/"), "{}/{}".format)
+    content = {
+        "key": row.submission_key,
+        "text": body,
+        "metadata": metadata,
+        "tagged": [
+            " ".join(tag(name) + word for word in WORDS.analyze(value))
+            for name, found in values.items()
+            for value in found
+        ],
+        "links": list(set().union(*(links(part, language) for language, part in parts))),
+        "collection_key": row.collection_key,
+        "course_key": [row.course_key] if row.course_key else [],
+        "fields": list(fields),
+        "dossiers": list(folders),
+        "languages": languages,
+        **{name: [one[:_LONGEST_TERM] for one in fields.get(name, [])] for name in FACETS},
+    }
+    indexed = tantivy.Document.from_dict(content, SCHEMA)
+    indexed.add_bytes("entry", msgspec.msgpack.encode(entry))
+    return indexed
+
+
+def _plain_pages(document: Document) -> tuple[str, list[int]]:
+    """Page by page, because `plain` moves offsets."""
+    edges = [0, *document.page_starts[1:], len(document.text)]
+    pages = [plain(document.text[start:end]) for start, end in pairwise(edges)]
+    starts = list(accumulate(map(len, pages[:-1]), initial=0))
+    return "".join(pages), starts if document.page_starts else []
+
+
+def _fields(row: Row[Any], document: Document | None) -> dict[str, list[str]]:
+    labels = msgspec.json.decode(row.labels, type=Labels)
+    found: dict[str, Any] = {
+        "title": None,
+        "dossier": row.dossier,
+        "file": row.path.rpartition("/")[2],
+        "path": row.path,
+        "collection": row.collection,
+        "semester": labels.semester and labels.semester.name,
+        "course": labels.course,
+        "submitter": [one.name or one.identifier for one in labels.submitters],
+        "submitter_id": [one.identifier for one in labels.submitters],
+        "submitted": labels.submitted,
+        "id": row.external_id,
+        "status": row.status,
+        "language": row.language_key,
+    }
+    if document:
+        declared = msgspec.structs.asdict(document.metadata)
+        del declared["title_source"]
+        found |= {
+            "format": document.format,
+            "pages": len(document.page_starts) or None,
+            **{_RENAMED.get(name, name): value for name, value in declared.items()},
+            "traces": [trace.value for trace in document.metadata.traces],
+            "flags": [flag.name for flag in document.flags],
+            **msgspec.structs.asdict(document.asides),
+        }
+    found |= {"person": [found.get(name) for name in PEOPLE], "extras": row.extras}
+    fields: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, value in _leaves(found):
+        fields[name][value] = None
+    return {name: list(values) for name, values in fields.items()}
+
+
+def _leaves(tree: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each value under its dotted name, such as `extras.supervisor.name`."""
+    waiting: list[tuple[str, Any]] = [("", tree)]
+    while waiting:
+        name, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += ((f"{name}.{key}" if name else key, value[key]) for key in reversed(value))
+        elif isinstance(value, list | tuple):
+            waiting += ((name, item) for item in reversed(value))
+        elif isinstance(value, datetime):
+            yield name, value.isoformat(" ", "minutes")[:16]
+        elif value is not None and (text := plain(str(value)).strip()):
+            yield field_name(name), text

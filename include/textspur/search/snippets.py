@@ -1,0 +1,130 @@
+"""The passage that shows why a document was found, and its page.
+
+Tantivy's own snippets read the whole text word by word, and know neither wildcards nor phrases.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from textspur.search.patterns import literal, wildcard
+from textspur.search.queries import forms_of
+from textspur.search.schema import Entry
+from textspur.search.syntax import Phrase, has_wildcard
+from textspur.search.vocabulary import Vocabulary
+from textspur.search.words import LONGEST_WORD, UNSPACED, WORDS, lowered
+
+_BEFORE, _LENGTH = 70, 240
+_MOST_PHRASES, _MOST_MATCHES = 12, 30
+_GAP = r"[\W_]{0,200}+"
+_SPACE = re.compile(r"\s+")
+
+
+class Snippet(Struct):
+    text: str = ""
+    # Start and end, in `text`, of what matched.
+    marks: list[tuple[int, int]] = []
+    page: int | None = None
+    # The metadata field that it comes from, if not from the document's text.
+    field: str | None = None
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    phrase: int
+
+
+class Highlighter:
+    def __init__(self, phrases: Iterable[Phrase], vocabulary: Vocabulary) -> None:
+        self._phrases = list(dict.fromkeys(phrases))[:_MOST_PHRASES]
+        self._pattern = cache(partial(_pattern, vocabulary))
+
+    def snippet(self, entry: Entry) -> Snippet:
+        """From the text if that matches, else from the metadata, else the text's beginning."""
+        # The exact class of letters takes far longer to compile, and few texts need it.
+        letter = rf"[^\W_{UNSPACED}]" if {"zh", "ja"} & set(entry.languages) else r"[^\W_]"
+        if matches := self._matches(entry.text, "text", letter):
+            return _cut(entry.text, matches, entry.page_starts)
+        for name, values in entry.fields.items():
+            if matches := self._matches(text := "; ".join(values), name, letter):
+                return structs.replace(_cut(text, matches, []), field=name)
+        return _cut(entry.text, [], entry.page_starts)
+
+    def _matches(self, text: str, field: str, letter: str) -> list[_Match]:
+        found, lower = [], ""
+        for number, phrase in enumerate(self._phrases):
+            if phrase.field in ("", field):
+                lower = lower or lowered(text)
+                pattern = self._pattern(
+                    phrase, letter, _near(phrase, lower) if phrase.edits else ()
+                )
+                matches = islice(pattern.finditer(lower), _MOST_MATCHES)
+                found += [_Match(*match.span(), number) for match in matches]
+        return sorted(found)
+
+
+def _pattern(
+    vocabulary: Vocabulary, phrase: Phrase, letter: str, near: tuple[str, ...]
+) -> re.Pattern[str]:
+    def whole(form: str) -> str:
+        if re.match(f"[{UNSPACED}]", form):
+            return form
+        # With a letter first, `re` skips ahead to it instead of trying every position.
+        return f"{literal(form)}(?<!{letter}.{{{len(form)}}})(?!{letter})"
+
+    words = []
+    for word in phrase.words:
+        if has_wildcard(word):
+            is_word = f"(?<!{letter})(?={letter}{{1,{LONGEST_WORD}}}+(?!{letter}))"
+            words.append(f"{is_word}(?>{wildcard(word, True)}(?!{letter}))")
+        else:
+            forms = [*forms_of(phrase, word, vocabulary), *near]
+            words.append(f"(?:{'|'.join(map(whole, forms))})")
+    between = rf"(?:{_GAP}[^\W_]++){{0,{phrase.slop}}}?" * bool(phrase.slop) + _GAP
+    return re.compile(words[0] + "".join(f"(?>{between}{word})" for word in words[1:]))
+
+
+def _near(phrase: Phrase, text: str) -> tuple[str, ...]:
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    words = set(WORDS.analyze(" ".join(set(text.split()))))
+    found = extract(phrase.words[0], sorted(words), scorer=OSA.distance, score_cutoff=phrase.edits)
+    return tuple(word for word, *_ in found)
+
+
+def _cut(text: str, matches: list[_Match], page_starts: list[int]) -> Snippet:
+    first = _best(matches) if matches else _Match(0, 0, 0)
+    page = bisect_right(page_starts, first.start)
+    start = max(first.start - _BEFORE, page_starts[page - 1] if page else 0)
+    if start == first.start - _BEFORE > 0 and (space := _SPACE.search(text, start, first.start)):
+        start = space.end()
+    end = min(max(start + _LENGTH, first.end), start + 4 * _LENGTH)
+    if space := _SPACE.search(text, end, end + 30):
+        end = space.start()
+    shown, marks, at = "… " * bool(start), [], start
+    for match in matches:
+        if at <= match.start < end:
+            shown += _SPACE.sub(" ", text[at : match.start])
+            at = min(match.end, end)
+            marked = _SPACE.sub(" ", text[match.start : at])
+            marks.append((len(shown), len(shown) + len(marked)))
+            shown += marked
+    shown += _SPACE.sub(" ", text[at:end]).rstrip() + " …" * bool(text[end : end + 50].strip())
+    return Snippet(shown, marks, page or None)
+
+
+def _best(matches: list[_Match]) -> _Match:
+    """The first match that has the most different phrases close behind it."""
+
+    def variety(index: int) -> int:
+        stop = bisect_right(matches, (matches[index].start + _LENGTH - _BEFORE,))
+        return len({match.phrase for match in matches[index:stop]})
+
+    return matches[max(range(len(matches)), key=variety)]

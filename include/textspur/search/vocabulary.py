@@ -1,0 +1,71 @@
+"""The words of the archive that a typed word stands for."""
+
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import islice
+from math import log
+
+from tantivy import Searcher
+
+from textspur.language.words import lemma
+from textspur.search.schema import Entry
+from textspur.search.words import INFLECTION, SPELLING, WORDS, lemmas, lowered, spellings
+
+# Each has a word list in memory, and a form is looked up in each.
+_MOST_LANGUAGES, _MOST_FORMS = 12, 60
+_CANDIDATE_WORDS, _TELLING_WORDS = 1_500, 30
+
+
+class Vocabulary:
+    """Of one state of the index, so it may remember its answers."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self.searcher = searcher
+        self.forms = lru_cache(maxsize=10_000)(self._forms)
+
+    def documents_with(self, word: str) -> int:
+        return self.searcher.doc_freq("text", word)
+
+    def rarity(self, documents: int) -> float:
+        """BM25's inverse document frequency, as Tantivy computes it."""
+        return log(1 + (max(self._size - documents, 0) + 0.5) / (documents + 0.5))
+
+    def telling_words(self, entry: Entry) -> list[str]:
+        """Frequent in this document, rare in the archive, and yet in some other document."""
+        counts, weights = Counter(WORDS.analyze(lowered(entry.text))), {}
+        for word, count in counts.most_common(_CANDIDATE_WORDS):
+            if len(word) > 2 and word.isalpha() and (documents := self.documents_with(word)) > 1:
+                weights[word] = (1 + log(count)) * self.rarity(documents)
+        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+        # A small archive cannot tell stop words by their frequency.
+        telling = (word for word in ranked if all(lemma(word, one) for one in entry.languages))
+        return list(islice(telling, _TELLING_WORDS))
+
+    def _forms(self, word: str, inflect: bool) -> tuple[str, ...]:
+        """The word itself comes first."""
+        found = [word, *self._linked(SPELLING, spellings(word, self._languages))]
+        if inflect:
+            bases = {
+                base for form in found for one in self._languages for base in lemmas(form, one)
+            }
+            found += self._linked(INFLECTION, bases.union(found))
+        return tuple(dict.fromkeys(found))[:_MOST_FORMS]
+
+    def _linked(self, kind: str, keys: set[str]) -> list[str]:
+        found = []
+        for key in sorted(keys):
+            if self.documents_with(key) or self.searcher.doc_freq("metadata", key):
+                found.append(key)
+            links = self.searcher.terms_with_prefix("links", f"{kind}{key} ", limit=_MOST_FORMS)
+            found += (link.partition(" ")[2] for link, _ in links)
+        return found
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        found = self.searcher.terms_with_prefix("languages", "", limit=_MOST_LANGUAGES)
+        return [language for language, _ in found]
+
+    @cached_property
+    def _size(self) -> int:
+        """With the documents that are marked as deleted, as in `documents_with`."""
+        return self.searcher.doc_freq("fields", "path")
