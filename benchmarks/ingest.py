@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.running import Cost, measure
 
-INGEST = [sys.executable, "-m", "textspur", "ingest", "--json"]
+INGEST = [sys.executable, "-m", "textspur", "ingest", "--no-screen", "--json"]
 
 
 def copy_distinctly(originals: list[Path], copies: int, folder: Path) -> None:
