@@ -10,9 +10,7 @@ from msgspec import Struct
 
 from textspur.readers.cleaning import clean_value
 from textspur.readers.pdf import bulk
-
-# Left, bottom, right and top in the page's own space.
-Box = tuple[float, float, float, float]
+from textspur.readers.pdf.opened import Box, OpenPage
 
 # A pop-up repeats the comment that it belongs to.
 _SILENT = (api.FPDF_ANNOT_LINK, api.FPDF_ANNOT_POPUP)
@@ -50,7 +48,7 @@ class Annotations(Struct):
         self.fields += other.fields
 
 
-def read_annotations(page: pdfium.PdfPage) -> Annotations:
+def read_annotations(page: OpenPage) -> Annotations:
     found = Annotations()
     if not (count := api.FPDFPage_GetAnnotCount(page.raw)):
         return found

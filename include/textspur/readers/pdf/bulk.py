@@ -1,14 +1,15 @@
 """One PDFium function, called for many characters or objects at once.
 
 A declared ctypes call spends most of its time on converting arguments and on the interpreter lock.
-Here `map` drives an undeclared call, so every argument must be a handle, a ctypes value or an int
-that fits a C int. Like PDFium itself, this is for one thread at a time.
+Here `starmap` drives an undeclared call with the one tuple that `zip` reuses, so every argument
+must be a handle, a ctypes value or an int that fits a C int. Like PDFium itself, this is for one
+thread at a time.
 """
 
 import ctypes
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,7 @@ _NAME_BYTES = 128
 
 def each(name: str, items: Iterable[Any], owner: Any = None) -> list[Any]:
     """The results of `name(item)`, or of `name(owner, item)`."""
-    if owner is None:
-        return list(map(_function(name), items))
-    return list(map(_function(name), repeat(owner), items))
+    return list(starmap(_function(name), zip(*_inputs(items, owner), strict=False)))
 
 
 def table(name: str, items: Sequence[Any], owner: Any = None) -> NDArray[Any]:
@@ -37,10 +36,7 @@ def table(name: str, items: Sequence[Any], owner: Any = None) -> NDArray[Any]:
     function, rows, pointers = _outputs(name, 1 if owner is None else 2)
     rows = rows[: len(items)]
     rows.fill(0)
-    if owner is None:
-        list(map(function, items, *pointers))
-    else:
-        list(map(function, repeat(owner), items, *pointers))
+    list(starmap(function, zip(*_inputs(items, owner), *pointers, strict=False)))
     return rows.copy()
 
 
@@ -52,6 +48,10 @@ def font_names(text_page: Any, indices: Iterable[int]) -> list[bytes]:
         buffer.value if 0 < function(text_page, index, buffer, room, None) <= _NAME_BYTES else b""
         for index in indices
     ]
+
+
+def _inputs(items: Iterable[Any], owner: Any) -> tuple[Iterable[Any], ...]:
+    return (items,) if owner is None else (repeat(ctypes.byref(owner.contents)), items)
 
 
 @cache

@@ -4,8 +4,9 @@ import ctypes
 from functools import cache
 from typing import Any
 
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
+
+from textspur.readers.pdf.opened import OpenPage
 
 # PDFium's mark for a hyphen at the end of a line. It stands for the line break too.
 LINE_END_HYPHEN = "\ufffe"
@@ -17,16 +18,16 @@ BLANK = " \t\r\n\xa0" + GONE
 Span = tuple[int, int]
 
 
-def read_characters(text_page: pdfium.PdfTextPage) -> str:
+def read_characters(page: OpenPage) -> str:
     """A character beyond U+FFFF may come as two surrogates, because PDFium counts it twice."""
-    count = api.FPDFText_CountChars(text_page.raw)
-    return _read(text_page, 0, count, _buffer(count.bit_length())) if count > 0 else ""
+    count = api.FPDFText_CountChars(page.characters)
+    return _read(page, 0, count, _buffer(count.bit_length())) if count > 0 else ""
 
 
-def object_codes(text_page: pdfium.PdfTextPage, handle: Any) -> set[int]:
+def object_codes(page: OpenPage, handle: Any) -> set[int]:
     """The different UTF-16 units in one text object, without white space."""
-    buffer = _buffer(api.FPDFText_CountChars(text_page.raw).bit_length())
-    size = api.FPDFTextObj_GetText(handle, text_page.raw, buffer, ctypes.sizeof(buffer))
+    buffer = _buffer(api.FPDFText_CountChars(page.characters).bit_length())
+    size = api.FPDFTextObj_GetText(handle, page.characters, buffer, ctypes.sizeof(buffer))
     return set(buffer[: size // 2]) - set(map(ord, BLANK))
 
 
@@ -36,17 +37,15 @@ def _buffer(bits: int) -> Any:
     return (ctypes.c_ushort * (2 << bits))()
 
 
-def _read(text_page: pdfium.PdfTextPage, start: int, count: int, buffer: Any) -> str:
-    written = api.FPDFText_GetText(text_page.raw, start, count, buffer) - 1
+def _read(page: OpenPage, start: int, count: int, buffer: Any) -> str:
+    written = api.FPDFText_GetText(page.characters, start, count, buffer) - 1
     # A range that starts on a character left out is silently moved on.
-    if written == count and api.FPDFText_GetTextIndexFromCharIndex(text_page.raw, start) >= 0:
+    if written == count and api.FPDFText_GetTextIndexFromCharIndex(page.characters, start) >= 0:
         text = str(memoryview(buffer)[:count], "utf-16-le", "surrogatepass")
         return text if len(text) == count else "".join(map(chr, buffer[:count]))
     if count == 1:
-        code = api.FPDFText_GetUnicode(text_page.raw, start)
+        code = api.FPDFText_GetUnicode(page.characters, start)
         return chr(code) if code <= 0x10FFFF else "\ufffd"
     # PDFium has left something out. Halving finds it in a few calls.
     half = count // 2
-    return _read(text_page, start, half, buffer) + _read(
-        text_page, start + half, count - half, buffer
-    )
+    return _read(page, start, half, buffer) + _read(page, start + half, count - half, buffer)

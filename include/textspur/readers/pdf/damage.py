@@ -1,10 +1,10 @@
 """Find pages whose content is broken. PDFium shows what it can of them and says nothing."""
 
 import re
-import zlib
 from collections.abc import Sequence
 from typing import Any
 
+from isal import isal_zlib
 from pypdf.filters import ASCII85Decode
 from pypdf.generic import ArrayObject, NullObject, StreamObject
 
@@ -40,12 +40,12 @@ def _streams_inflate(data: bytes) -> bool:
 
 
 def _inflates(stream: bytes) -> bool:
-    inflater = zlib.decompressobj()
+    inflater = isal_zlib.decompressobj()
     try:
         # In blocks, because a small stream can unpack to gigabytes.
         for start in range(0, len(stream), _BLOCK):
             inflater.decompress(stream[start : start + _BLOCK])
-    except zlib.error:
+    except isal_zlib.error:
         return False
     return inflater.eof
 

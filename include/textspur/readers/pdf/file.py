@@ -1,6 +1,5 @@
 """Open a PDF with both parsers, or refuse it."""
 
-import io
 import logging
 import re
 from collections.abc import Iterator
@@ -10,9 +9,9 @@ from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
-from pypdf import PdfReader
 
 from textspur.outcome import Reason, Refusal
+from textspur.readers.pdf.structure import Structure, open_structure
 
 # pypdf's warnings quote the file.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -57,9 +56,9 @@ class PdfFile(pdfium.PdfDocument):
         return bool(api.FPDF_DocumentHasValidCrossReferenceTable(self.raw))
 
     @cached_property
-    def structure(self) -> PdfReader | None:
+    def structure(self) -> Structure | None:
         with tolerated():
-            return PdfReader(io.BytesIO(self.data[: self.data.rfind(b"%%EOF") + 7]))
+            return open_structure(self.data[: self.data.rfind(b"%%EOF") + 7])
         return None
 
     @cached_property

@@ -5,13 +5,12 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from textspur.readers.pdf import bulk
-from textspur.readers.pdf.annotations import Box
 from textspur.readers.pdf.characters import GONE, LINE_END_HYPHEN, Span, object_codes
 from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.opened import Box, OpenPage
 from textspur.readers.pdf.pictures import is_mostly_picture
 from textspur.readers.pdf.rendering import Comparison
 from textspur.readers.pdf.surroundings import overlaps
@@ -25,24 +24,23 @@ _SPACE_EMS = 0.1
 
 
 def find_hidden(
-    page: pdfium.PdfPage,
-    text_page: pdfium.PdfTextPage,
+    page: OpenPage,
     text: str,
     objects: Objects,
     covers: list[Box],
     layered: bool,
 ) -> list[Span]:
     """Ranges of hidden characters, with the white space between them."""
-    suspects = find_suspects(objects, page.get_bbox(), covers, layered)
-    suspects.every -= {at for at in suspects.flat if not _spells(text_page, objects.handles[at])}
+    suspects = find_suspects(objects, page.box, covers, layered)
+    suspects.every -= {at for at in suspects.flat if not _spells(page, objects.handles[at])}
     if not suspects.every:
         return []
-    letters = _letters(text_page, text, objects, suspects)
+    letters = _letters(page, text, objects, suspects)
     if letters and is_mostly_picture(page, objects):
         letters = _without_ocr_layer(text, objects, suspects, letters)
     hidden = [index for at in letters.keys() & suspects.tiny for index in letters[at]]
     if doubtful := {at: letters[at] for at in letters if at not in suspects.tiny}:
-        hidden += _unseen(page, text_page, objects, suspects, doubtful)
+        hidden += _unseen(page, objects, suspects, doubtful)
     spans: list[Span] = []
     for index in sorted(hidden):
         adjoins = spans and not any(map(_has_ink, text[spans[-1][1] : index]))
@@ -50,7 +48,7 @@ def find_hidden(
     return spans
 
 
-def blank_out(text_page: pdfium.PdfTextPage, text: str, spans: list[Span]) -> str:
+def blank_out(page: OpenPage, text: str, spans: list[Span]) -> str:
     """`text` with the same length. A space stands where the hidden characters leave a gap."""
     pieces, done = [], 0
     for start, end in spans:
@@ -61,7 +59,7 @@ def blank_out(text_page: pdfium.PdfTextPage, text: str, spans: list[Span]) -> st
         if re.search(f"\r\n|{LINE_END_HYPHEN}", text[start:end]) and end - start > 1:
             filler = "\r\n"
         else:
-            filler = " " if _leaves_gap(text_page, start - 1, end) else ""
+            filler = " " if _leaves_gap(page, start - 1, end) else ""
         pieces += [text[done:start], filler.ljust(end - start, GONE)]
         done = end
     return "".join([*pieces, text[done:]])
@@ -71,19 +69,19 @@ def _has_ink(character: str) -> bool:
     return character == LINE_END_HYPHEN or (character.isprintable() and character != " ")
 
 
-def _spells(text_page: pdfium.PdfTextPage, handle: Any) -> bool:
+def _spells(page: OpenPage, handle: Any) -> bool:
     """Whether text with no outline is words. Spaces can have odd codes, but few different ones."""
     # A font that is not in the file may lack its glyphs only on this machine.
     embedded = api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
-    return bool(embedded) and len(object_codes(text_page, handle)) > 2
+    return bool(embedded) and len(object_codes(page, handle)) > 2
 
 
 def _letters(
-    text_page: pdfium.PdfTextPage, text: str, objects: Objects, suspects: Suspects
+    page: OpenPage, text: str, objects: Objects, suspects: Suspects
 ) -> dict[int, list[int]]:
     """The printing characters of each suspect that has any."""
     numbers = {bytes(objects.handles[at]): at for at in suspects.every}
-    owners = bulk.each("FPDFText_GetTextObject", range(len(text)), text_page.raw)
+    owners = bulk.each("FPDFText_GetTextObject", range(len(text)), page.characters)
     addresses = np.frombuffer(b"".join(owners), np.uintp)
     letters: dict[int, list[int]] = {}
     for index in (
@@ -112,14 +110,13 @@ def _without_ocr_layer(
 
 
 def _unseen(
-    page: pdfium.PdfPage,
-    text_page: pdfium.PdfTextPage,
+    page: OpenPage,
     objects: Objects,
     suspects: Suspects,
     letters: dict[int, list[int]],
 ) -> list[int]:
     indices = [index for found in letters.values() for index in found]
-    boxes = bulk.table("FPDFText_GetCharBox", indices, text_page.raw)[:, [0, 2, 1, 3]]
+    boxes = bulk.table("FPDFText_GetCharBox", indices, page.characters)[:, [0, 2, 1, 3]]
     comparison = Comparison(page, objects, np.array(list(letters)), boxes)
     unseen, done = [], 0
     for at, found in letters.items():
@@ -135,8 +132,8 @@ def _unseen(
     return unseen
 
 
-def _leaves_gap(text_page: pdfium.PdfTextPage, before: int, after: int) -> bool:
-    boxes = bulk.table("FPDFText_GetLooseCharBox", [before, after], text_page.raw)
+def _leaves_gap(page: OpenPage, before: int, after: int) -> bool:
+    boxes = bulk.table("FPDFText_GetLooseCharBox", [before, after], page.characters)
     (left, top, right, bottom), (next_left, next_top, next_right, next_bottom) = boxes.tolist()
     gap = max(next_left - right, left - next_right, next_bottom - top, bottom - next_top)
     return bool(gap > _SPACE_EMS * max(top - bottom, right - left))

@@ -12,14 +12,12 @@ from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-import numpy as np
-import pypdfium2 as pdfium
-
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.characters import LINE_END_HYPHEN, read_characters
 from textspur.readers.pdf.file import PdfFile
 from textspur.readers.pdf.frame import Frame
 from textspur.readers.pdf.layout import lay_out
+from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Line, Page
 from textspur.readers.pdf.reader import read_pages
 from textspur.settings import Limits
@@ -58,7 +56,8 @@ def rectangles(
 
         @cache
         def glyphs(page: int) -> list[Glyph]:
-            return _glyphs(pdf[page], pages[page].turn)
+            with OpenPage(pdf, page) as opened:
+                return _glyphs(opened, pages[page].turn)
 
         found = []
         for start, end in spans:
@@ -78,13 +77,11 @@ def rectangles(
     return found
 
 
-def _glyphs(page: pdfium.PdfPage, turn: int) -> list[Glyph]:
-    text_page = page.get_textpage()
-    text = read_characters(text_page).replace(LINE_END_HYPHEN, "-")
-    frame = Frame(page, (turn - page.get_rotation()) // 90 % 4)
-    corners = frame.place(bulk.table("FPDFText_GetLooseCharBox", range(len(text)), text_page.raw))
-    page.close()
-    boxes: list[Any] = np.sort(corners.reshape(-1, 2, 2), axis=1).reshape(-1, 4).tolist()
+def _glyphs(page: OpenPage, turn: int) -> list[Glyph]:
+    text = read_characters(page).replace(LINE_END_HYPHEN, "-")
+    frame = Frame(page, (turn // 90 - page.quarter_turns) % 4)
+    corners = bulk.table("FPDFText_GetLooseCharBox", range(len(text)), page.characters)
+    boxes: list[Any] = frame.boxes(corners.reshape(-1, 2, 2))
     return [(letter, tuple(box)) for letter, box in zip(text, boxes, strict=True)]
 
 

@@ -1,12 +1,12 @@
 """A page's characters to lines. PDFium is asked about a few characters of each line only."""
 
 import numpy as np
-import pypdfium2 as pdfium
 
 from textspur.readers.pdf.annotations import Field
 from textspur.readers.pdf.characters import BLANK, GONE, LINE_END_HYPHEN, Span
 from textspur.readers.pdf.cuts import cut_spans
 from textspur.readers.pdf.frame import Frame
+from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Line, Page
 from textspur.readers.pdf.samples import Samples, middle
 
@@ -15,11 +15,9 @@ _ASCENT, _DESCENT = 0.8, 0.2
 _FIELD_POINTS = 11.0
 
 
-def read_lines(
-    page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str, fields: list[Field]
-) -> Page:
+def read_lines(page: OpenPage, text: str, fields: list[Field]) -> Page:
     """`text` has one code point for each of PDFium's characters."""
-    handle, lines = text_page.raw, []
+    handle, lines = page.characters, []
     if spans := _spans(text, 0):
         samples = Samples(handle, text, spans)
         if parts := cut_spans(handle, text, spans, samples):
@@ -28,7 +26,7 @@ def read_lines(
         frame = Frame(page, samples.turn)
         lines = _join_fragments(_measure(text, spans, samples, frame))
     else:
-        frame = Frame(page, -page.get_rotation() // 90 % 4)
+        frame = Frame(page, -page.quarter_turns % 4)
     return frame.page(lines + [_field_line(field, frame) for field in fields if field.box])
 
 
@@ -47,22 +45,22 @@ def _spans(text: str, start: int) -> list[Span]:
 
 def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> list[Line]:
     starts, ends = zip(*spans, strict=True)
-    corners = frame.place(samples.edges).reshape(-1, 4, 2)
-    corners.sort(axis=1)
-    baselines, sizes = middle(frame.place(samples.origins)[:, 1]), samples.sizes
+    # A row for each of the four corners, since NumPy is slow along short rows.
+    corners = samples.edges.reshape(-1, 4, 2).swapaxes(0, 1)
+    xs, baselines, sizes = frame.along(corners), middle(frame.down(samples.origins)), samples.sizes
     tops, bottoms = baselines - _ASCENT * sizes, baselines + _DESCENT * sizes
     upright = samples.upright.tolist()
     if not all(upright):
-        tops = np.where(upright, tops, corners[:, 0, 1])
-        bottoms = np.where(upright, bottoms, corners[:, 3, 1])
+        ys = frame.down(corners)
+        tops, bottoms = np.where(upright, tops, ys.min(0)), np.where(upright, bottoms, ys.max(0))
     text = text.replace(LINE_END_HYPHEN, "-")
     texts = [text[start:end].replace(GONE, "") for start, end in spans]
-    numbers = [row.tolist() for row in (corners[:, 0, 0], tops, corners[:, 3, 0], bottoms, sizes)]
+    numbers = [row.tolist() for row in (xs.min(0), tops, xs.max(0), bottoms, sizes)]
     return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends))
 
 
 def _field_line(field: Field, frame: Frame) -> Line:
-    (left, top), (right, bottom) = np.sort(frame.place(np.array(field.box)), axis=0).tolist()
+    [(left, top, right, bottom)] = frame.boxes(np.array(field.box).reshape(1, 2, 2))
     return Line(field.value, left, top, right, bottom, _FIELD_POINTS)
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
+from textspur.readers.pdf.opened import OpenPage
 
 _TOP_LEVEL = np.array([-1])
 
@@ -38,7 +38,7 @@ class Objects(Struct):
             forms = np.where(forms >= 0, self.parents[forms], -1)
 
 
-def list_objects(page: pdfium.PdfPage) -> Objects:
+def list_objects(page: OpenPage) -> Objects:
     count = api.FPDFPage_CountObjects(page.raw)
     return _describe(bulk.each("FPDFPage_GetObject", range(count), page.raw))
 

@@ -1,7 +1,6 @@
 """Go through a PDF's pages once, with only one of them open at a time."""
 
 from collections import Counter, defaultdict
-from contextlib import closing
 
 import pypdfium2 as pdfium
 from msgspec import Struct, field
@@ -14,6 +13,7 @@ from textspur.readers.pdf.file import PdfFile
 from textspur.readers.pdf.hidden import STAMP_CHARACTERS, blank_out, find_hidden
 from textspur.readers.pdf.lines import read_lines
 from textspur.readers.pdf.objects import list_objects
+from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.pictures import hash_pictures, is_mostly_picture
 from textspur.readers.pdf.repair import Repair
@@ -49,7 +49,7 @@ def read_content(pdf: PdfFile, limits: Limits) -> Content:
             content.pages.append(Page(0, 0, []))
             continue
         try:
-            with closing(pdf[index]) as page:
+            with OpenPage(pdf, index) as page:
                 room -= _read_page(pdf, page, repair, content)
         except pdfium.PdfiumError:
             content.unloaded.append(index)
@@ -64,20 +64,20 @@ def read_content(pdf: PdfFile, limits: Limits) -> Content:
     return content
 
 
-def _read_page(pdf: PdfFile, page: pdfium.PdfPage, repair: Repair, content: Content) -> int:
+def _read_page(pdf: PdfFile, page: OpenPage, repair: Repair, content: Content) -> int:
     """Add the page to `content`, and return how many characters it has."""
-    index, text_page = len(content.pages), page.get_textpage()
-    raw, objects = read_characters(text_page), list_objects(page)
+    index = len(content.pages)
+    raw, objects = read_characters(page), list_objects(page)
     annotations = read_annotations(page)
-    text = repair.mend(page, text_page, raw, objects)
-    if spans := find_hidden(page, text_page, raw, objects, annotations.covers, pdf.has_layers):
-        text = blank_out(text_page, text, spans)
+    text = repair.mend(page, raw, objects)
+    if spans := find_hidden(page, raw, objects, annotations.covers, pdf.has_layers):
+        text = blank_out(page, text, spans)
         hidden = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
         content.hidden.append(" ".join(clean(hidden).split()))
         content.counts[HIDDEN_TEXT][index] = len("".join(hidden.split()))
     content.annotations.extend(annotations)
     content.pictures += hash_pictures(objects)
-    done = read_lines(page, text_page, text, annotations.fields)
+    done = read_lines(page, text, annotations.fields)
     if not objects.handles:
         content.blank.append(index)
     elif len(raw) <= STAMP_CHARACTERS and _is_bare(done) and is_mostly_picture(page, objects):

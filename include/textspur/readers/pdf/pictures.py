@@ -4,11 +4,11 @@ import ctypes
 import hashlib
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.opened import OpenPage
 
 # Bullets, rules and drawn letters are the same in unrelated files.
 _LEAST_PIXELS = 64
@@ -33,8 +33,9 @@ def hash_pictures(objects: Objects) -> list[str]:
     return hashes
 
 
-def is_mostly_picture(page: pdfium.PdfPage, objects: Objects) -> bool:
+def is_mostly_picture(page: OpenPage, objects: Objects) -> bool:
     """A scanner may cut its picture into strips."""
     boxes = objects.boxes[objects.kinds == api.FPDF_PAGEOBJ_IMAGE]
-    width, height = page.get_size()
-    return bool((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() > _SCAN_SHARE * width * height)
+    left, bottom, right, top = page.box
+    covered = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum()
+    return bool(covered > _SCAN_SHARE * (right - left) * (top - bottom))

@@ -4,11 +4,11 @@ import math
 from typing import Any
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 from numpy.typing import NDArray
 
 from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.opened import OpenPage
 
 _PIXELS_A_POINT = 1.5
 _MOST_PIXELS = 8_000_000
@@ -23,9 +23,9 @@ class Comparison:
     """
 
     def __init__(
-        self, page: pdfium.PdfPage, objects: Objects, indices: NDArray[np.intp], boxes: NDArray[Any]
+        self, page: OpenPage, objects: Objects, indices: NDArray[np.intp], boxes: NDArray[Any]
     ) -> None:
-        left, bottom, right, top = page.get_bbox()
+        left, bottom, right, top = page.box
         width, height = right - left, top - bottom
         scale = min(_PIXELS_A_POINT, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
         self._size = math.ceil(width * scale), math.ceil(height * scale)
@@ -60,14 +60,14 @@ class Comparison:
             return False
         return all((np.abs(np.diff(ground, axis=axis)) > 3 * _CONTRAST).any() for axis in (0, 1))
 
-    def _render(self, page: pdfium.PdfPage) -> NDArray[np.uint8]:
+    def _render(self, page: OpenPage) -> NDArray[np.uint8]:
         x0, y0, x1, y1 = self._window
         width, height = max(x1 - x0, 1), max(y1 - y0, 1)
         pixels = np.full((height, width, 4), 255, np.uint8)
         bitmap = api.FPDFBitmap_CreateEx(
             width, height, api.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * width
         )
-        unturned = -api.FPDFPage_GetRotation(page.raw) % 4
+        unturned = -page.quarter_turns % 4
         api.FPDF_RenderPageBitmap(bitmap, page.raw, -x0, -y0, *self._size, unturned, api.FPDF_ANNOT)
         api.FPDFBitmap_Destroy(bitmap)
         return pixels

@@ -39,7 +39,7 @@ class Samples:
         matrices = bulk.table("FPDFText_GetMatrix", indices, handle)
         # Three points on each baseline.
         self.origins = matrices[:, 4:]
-        a, b, c, d, _, _ = matrices.T
+        a, b, c, d = matrices[:, 0], matrices[:, 1], matrices[:, 2], matrices[:, 3]
         nominal = np.fromiter(bulk.each("FPDFText_GetFontSize", indices, handle), float)
         sizes = np.abs(nominal * (a * d - b * c)) / (np.hypot(a, b) + 1e-9)
         if sizes.min() < _LEAST_POINTS:
@@ -76,9 +76,8 @@ class Samples:
 
 
 def middle(triples: NDArray[np.float64]) -> NDArray[np.float64]:
-    ordered = triples.reshape(-1, 3).copy()
-    ordered.sort()
-    return ordered[:, 1]
+    a, b, c = triples[::3], triples[1::3], triples[2::3]
+    return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
 
 
 @lru_cache(maxsize=1024)

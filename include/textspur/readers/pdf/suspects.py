@@ -12,8 +12,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
-from textspur.readers.pdf.annotations import Box
 from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.opened import Box
 from textspur.readers.pdf.surroundings import clipped, lost_among_shapes, outside, overlaps
 
 # Type of this many points or fewer is a grey line in print.

@@ -4,6 +4,7 @@ import pypdfium2 as pdfium
 
 from textspur.readers.pdf.characters import GONE
 from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.repair.accents import Accents
 from textspur.readers.pdf.repair.draft import Draft
@@ -26,13 +27,11 @@ class Repair:
         self._unmapped, self._mismapped = Unmapped(), Mismapped()
         self._strokes, self._accents, self._drawn = Strokes(), Accents(), Drawn()
 
-    def mend(
-        self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str, objects: Objects
-    ) -> str:
+    def mend(self, page: OpenPage, text: str, objects: Objects) -> str:
         """`text` has one code point for each of PDFium's characters, and so has the result."""
         if not text:
             return text
-        draft = Draft(page, text_page, text, self._fonts, self._stand_ins)
+        draft = Draft(page, text, self._fonts, self._stand_ins)
         if b"*" in draft.kinds:  # the file's own private characters would pass for stand-ins
             draft.edits = {found.start(): UNKNOWN for found in STAND_IN.finditer(text)}
         self._unmapped.mend(draft)

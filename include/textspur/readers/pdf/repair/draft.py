@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.characters import LINE_END_HYPHEN
+from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.repair import kinds
 from textspur.readers.pdf.repair.fonts import Font, Fonts
 from textspur.readers.pdf.repair.standins import StandIns
@@ -50,13 +50,12 @@ class Place(NamedTuple):
 class Draft:
     def __init__(
         self,
-        page: pdfium.PdfPage,
-        text_page: pdfium.PdfTextPage,
+        page: OpenPage,
         text: str,
         fonts: Fonts,
         stand_ins: StandIns,
     ) -> None:
-        self.page, self.handle, self.text, self.stand_ins = page, text_page.raw, text, stand_ins
+        self.page, self.handle, self.text, self.stand_ins = page, page.characters, text, stand_ins
         self.codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         self.kinds = kinds.classify(self.codes)
         self.edits: dict[int, str] = {}

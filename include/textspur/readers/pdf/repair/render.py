@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 from numpy.typing import NDArray
 
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.repair.draft import Draft
 from textspur.readers.pdf.repair.features import Picture, crop, describe
 from textspur.readers.pdf.repair.fonts import SAME_BOX, Font
@@ -79,19 +79,19 @@ def blank_page(objects: Objects) -> Iterator[None]:
 
 
 def drawing(
-    page: pdfium.PdfPage, objects: Objects, parts: list[int], baseline: float, em: float
+    page: OpenPage, objects: Objects, parts: list[int], baseline: float, em: float
 ) -> Picture | None:
     """Paths and images alike, as the page paints them: with their masks, strokes and forms."""
     boxes = objects.boxes[parts]
     (left, bottom), (right, top) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    x0, y1, x1, y0 = bulk.table("FPDF_GetPageBoundingBox", [page.raw])[0].tolist()
+    x0, y0, x1, y1 = page.box
     scale = _EM / em
     x, y = int((left - x0) * scale) - 2, int((y1 - top) * scale) - 2
     width, height = int((right - left) * scale) + 5, int((top - bottom) * scale) + 5
     bitmap = api.FPDFBitmap_Create(width, height, True)
     api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xFFFFFFFF)
     size = round((x1 - x0) * scale), round((y1 - y0) * scale)
-    upright = -api.FPDFPage_GetRotation(page.raw) % 4
+    upright = -page.quarter_turns % 4
     _switch(objects, parts, True)
     api.FPDF_RenderPageBitmap(bitmap, page.raw, -x, -y, *size, upright, 0)
     _switch(objects, parts, False)
@@ -99,7 +99,7 @@ def drawing(
     return crop(ink, float(x0 + x / scale - left) / em, (y1 - y / scale - baseline) / em, 1 / _EM)
 
 
-def thumbnail(page: pdfium.PdfPage, image: Any) -> bytes:
+def thumbnail(page: OpenPage, image: Any) -> bytes:
     """With the image's mask, at a pixel a point."""
     return _pixels(api.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, image)).tobytes()
 
