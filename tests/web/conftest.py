@@ -1,5 +1,6 @@
 import pytest
 
+from tests.web import university
 from tests.web.site import Site
 from textspur.workspace import Workspace
 
@@ -19,3 +20,9 @@ def admin(site):
 def examiner(site):
     """With no grant."""
     return site.client("erik")
+
+
+@pytest.fixture
+def keys(share):
+    """Loads the archive of tests/web/university.py."""
+    return university.load(share)

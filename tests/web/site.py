@@ -32,9 +32,11 @@ class Site:
     def secret(self, name, kind="token"):
         return self.workspace.warehouse.write(lambda db: accounts_secrets.issue(db, name, kind))
 
-    def anonymous(self):
+    def anonymous(self, **options):
         """Sends a valid CSRF token with every request."""
-        return TestClient(self.app, cookies={cookies.CSRF: "t"}, headers={"x-csrf-token": "t"})
+        return TestClient(
+            self.app, cookies={cookies.CSRF: "t"}, headers={"x-csrf-token": "t"}, **options
+        )
 
     def client(self, name, **account):
         self.account(name, **account)

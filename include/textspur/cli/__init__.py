@@ -8,8 +8,11 @@ import click
 from textspur.cli.embedded import airflow, run, up
 from textspur.cli.files import inspect, text
 from textspur.cli.loading import ingest
+from textspur.cli.report import report
 from textspur.cli.reuse import check, compare, findings
+from textspur.cli.search import search
 from textspur.cli.tables import export, status
+from textspur.cli.web import serve, users
 from textspur.outcome import TextspurError
 
 
@@ -25,7 +28,23 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ingest, status, inspect, text, compare, check, findings, export, run, up, airflow],
+    commands=[
+        ingest,
+        status,
+        inspect,
+        text,
+        compare,
+        check,
+        findings,
+        report,
+        search,
+        export,
+        serve,
+        users,
+        run,
+        up,
+        airflow,
+    ],
 )
 @click.version_option(package_name="textspur")
 def main() -> None:

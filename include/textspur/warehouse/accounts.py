@@ -10,7 +10,12 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from textspur.keys import key_of
 from textspur.messages import translate
 from textspur.outcome import TextspurError
-from textspur.warehouse.accounts_schema import app_account, app_credential, app_grant
+from textspur.warehouse.accounts_schema import (
+    app_account,
+    app_credential,
+    app_grant,
+    app_login_attempt,
+)
 from textspur.warehouse.schema import NAME_LENGTH
 from textspur.warehouse.writes import upsert
 
@@ -102,6 +107,7 @@ def set_password(connection: Connection, name: str, password_hash: str) -> None:
     key, credential = _change(connection, name, password_hash=password_hash), app_credential.c
     sessions = credential.account_key == key, credential.kind == "session"
     connection.execute(delete(app_credential).where(*sessions))
+    connection.execute(delete(app_login_attempt).filter_by(name_key=key))
 
 
 def map_airflow_user(connection: Connection, name: str, airflow_user: str) -> None:

@@ -48,6 +48,6 @@ app_access = _table(
     _required("account", Name, index=True),
     _required("action", Code),
     Column("submission_key", BigInteger, index=True),
-    Column("source_key", BigInteger),
+    Column("source_key", BigInteger, index=True),
     Column("detail", Name),
 )

@@ -11,6 +11,7 @@ from sqlalchemy import (
     DateTime,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -218,7 +219,7 @@ fact_submission = _table(
     _required("dossier", LongText),
     _to(dim_document, index=True),
     _to(dim_semester),
-    _to(dim_course),
+    _to(dim_course, index=True),
     _to(dim_date, "submitted_date_key"),
     Column("submitted", DateTime),
     _required("status", Code),
@@ -279,6 +280,11 @@ fact_finding = _table(
     _required("traces", JSON),
     _required("trace_weight", Double),
     Column("review", Code),
+)
+Index(
+    "ix_fact_finding_strength",
+    *fact_finding.c["review", "share", "trace_weight"],
+    *fact_finding.primary_key,
 )
 fact_decision = _table(
     "fact_decision",

@@ -11,11 +11,36 @@ from starlette.types import Scope
 from textspur.web.csrf import check_csrf
 from textspur.web.errors import handle_errors
 from textspur.web.gate import AirflowLogin, Gate
-from textspur.web.pages import login, search, search_builder, search_similar
+from textspur.web.pages import (
+    account,
+    admin_connections,
+    admin_log,
+    admin_screening,
+    admin_sql,
+    admin_users,
+    browse,
+    help,
+    lists,
+    login,
+    overview,
+    search,
+    search_builder,
+    search_similar,
+)
 from textspur.workspace import Workspace
 
 ROUTERS = [
     login.router,
+    overview.router,
+    lists.router,
+    browse.router,
+    help.router,
+    account.router,
+    admin_users.router,
+    admin_screening.router,
+    admin_connections.router,
+    admin_log.router,
+    admin_sql.router,
     search.router,
     search.api,
     search_builder.router,

@@ -22,3 +22,7 @@ def paginate(
 ) -> Page:
     rows = connection.execute(query.limit(size + 1).offset((number - 1) * size)).all()
     return Page(rows[:size], number, len(rows) > size)
+
+
+def page_of(items: Sequence[Any], number: int, size: int = PAGE_SIZE) -> Page:
+    return Page(items[(number - 1) * size : number * size], number, len(items) > number * size)

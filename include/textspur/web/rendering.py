@@ -1,20 +1,21 @@
 """Templates, and addresses that also work under the Airflow plugin's prefix."""
 
-from datetime import date, datetime
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.routing import get_route_path
 
-from textspur.messages import catalogue, number, translate
+from textspur.messages import catalogue, translate
+from textspur.report.templating import templates
 from textspur.web import cookies
 from textspur.web.context import is_under
+
+_FOLDER = Path(__file__).parent / "templates"
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
@@ -32,7 +33,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "csrf_token": request.state.csrf,
         "csrf": Markup('<input type="hidden" name="csrf" value="{}">').format(request.state.csrf),
     }
-    page = _templates(language).get_template(template).render(frame | values)
+    page = templates(_FOLDER, language).get_template(template).render(frame | values)
     response = HTMLResponse(page, status)
     if notice:
         cookies.set_cookie(request, response, cookies.NOTICE, "", 0)
@@ -62,40 +63,3 @@ def redirect(request: Request, path: str, /, notice: str = "", **query: object) 
     if notice:
         cookies.set_cookie(request, response, cookies.NOTICE, notice, 60)
     return response
-
-
-def percent(language: str, share: float) -> str:
-    """A share that is not nothing never reads 0 %, and one that is not all never 100 %."""
-    whole = round(100 * share)
-    text = "< 1" if share > 0 and whole == 0 else str(min(whole, 99) if share < 1 else whole)
-    return f"{text} %".replace(" ", "\N{NO-BREAK SPACE}")
-
-
-def day(language: str, value: date) -> str:
-    return f"{value:%d.%m.%Y}" if language == "de" else f"{value:%Y-%m-%d}"
-
-
-def moment(language: str, value: datetime) -> str:
-    return f"{day(language, value)} {value:%H:%M}"
-
-
-@cache
-def _templates(language: str) -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        finalize=lambda value: "" if value is None else value,
-    )
-    environment.globals |= {
-        "language": language,
-        "t": partial(translate, language),
-        "has_message": catalogue().__contains__,
-    }
-    environment.filters |= {
-        f.__name__: partial(f, language) for f in (number, percent, day, moment)
-    }
-    return environment

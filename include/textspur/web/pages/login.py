@@ -9,11 +9,13 @@ from sqlalchemy.exc import DBAPIError
 
 from textspur.outcome import TextspurError
 from textspur.warehouse import accounts_secrets as secrets
+from textspur.warehouse.accounts import account_named
 from textspur.warehouse.accounts_schema import app_account
 from textspur.web import cookies
-from textspur.web.context import SharedWorkspace
+from textspur.web.context import SharedWorkspace, log_access
 from textspur.web.problem import Problem
 from textspur.web.rendering import redirect, render
+from textspur.web.viewer import Viewer
 
 router = APIRouter()
 Text = Annotated[str, Form()]
@@ -43,7 +45,8 @@ def log_in(
     try:
         if secrets.check_password(workspace.warehouse, name, password, address(request)):
             response = redirect(request, next if _OWN_PATH.fullmatch(next) else "/")
-            start_session(request, response, name)
+            request.state.viewer = start_session(request, response, name)
+            log_access(request, "login")
             return response
         status, error = 401, "web.login.wrong"
     except secrets.Throttled:
@@ -71,10 +74,12 @@ def health(workspace: SharedWorkspace, response: Response) -> dict[str, str]:
     return {"status": "ok"}
 
 
-def start_session(request: Request, response: Response, name: str) -> None:
+def start_session(request: Request, response: Response, name: str) -> Viewer:
     warehouse = request.app.state.workspace.warehouse
     secret = warehouse.write(lambda connection: secrets.issue(connection, name, "session"))
     cookies.set_cookie(request, response, cookies.SESSION, secret)
+    with warehouse.reading() as connection:
+        return Viewer.of(account_named(connection, name), request.state.language)
 
 
 def address(request: Request) -> str:

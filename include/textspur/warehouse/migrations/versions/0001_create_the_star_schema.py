@@ -25,6 +25,7 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_index(op.f("ix_app_access_account"), "app_access", ["account"], unique=False)
+    op.create_index(op.f("ix_app_access_source_key"), "app_access", ["source_key"], unique=False)
     op.create_index(
         op.f("ix_app_access_submission_key"), "app_access", ["submission_key"], unique=False
     )
@@ -638,6 +639,9 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_index(
+        op.f("ix_fact_submission_course_key"), "fact_submission", ["course_key"], unique=False
+    )
+    op.create_index(
         op.f("ix_fact_submission_document_key"), "fact_submission", ["document_key"], unique=False
     )
     op.create_index(
@@ -724,6 +728,12 @@ def upgrade() -> None:
         op.f("ix_fact_finding_source_submission_key"),
         "fact_finding",
         ["source_submission_key"],
+        unique=False,
+    )
+    op.create_index(
+        "ix_fact_finding_strength",
+        "fact_finding",
+        ["review", "share", "trace_weight", "submission_key", "source_submission_key"],
         unique=False,
     )
     op.create_table(

@@ -1,0 +1,60 @@
+"""The archive by collection, dossier and document."""
+
+from itertools import accumulate
+from string import ascii_uppercase
+
+from fastapi import APIRouter, Request, Response
+
+from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
+from textspur.web.holdings import alphabetical, folders, holdings, totals
+from textspur.web.paging import PageNumber, page_of
+from textspur.web.problem import Problem
+from textspur.web.rendering import render
+from textspur.web.roster import lines
+
+router = APIRouter(prefix="/browse")
+
+
+@router.get("")
+def collections(request: Request, viewer: CurrentViewer, workspace: SharedWorkspace) -> Response:
+    with workspace.warehouse.reading() as connection:
+        sizes = totals(holdings(connection, viewer), "collection", "collection_key", "kind")
+    ordered = sorted(sizes.items(), key=lambda entry: alphabetical(entry[0][0]))
+    return render(request, "collections.html", collections=ordered)
+
+
+@router.get("/{collection_key}")
+def folder(
+    request: Request,
+    viewer: CurrentViewer,
+    workspace: SharedWorkspace,
+    collection_key: Key,
+    dossier: str = "",
+    letter: str = "",
+    page: PageNumber = 1,
+) -> Response:
+    with workspace.warehouse.reading() as connection:
+        names = {row.collection_key: row.collection for row in holdings(connection, viewer)}
+        index = folders(connection, viewer, collection_key).get(dossier)
+        if collection_key not in names or not index:
+            raise Problem(404)
+        entries = page_of(index.get(letter, []), page)
+        keys = [entry.submission_key for entry in entries.rows if not entry.files]
+        files = {line.key: line for line in lines(connection, viewer, keys)}
+    log_access(request, "browse", detail=names[collection_key])
+    parts = dossier.split("/") if dossier else []
+    return render(
+        request,
+        "folder.html",
+        collection_key=collection_key,
+        dossier=dossier,
+        trail=[(names[collection_key], ""), *zip(parts, accumulate(parts, _below), strict=True)],
+        letters={one: one in index for one in f"{ascii_uppercase}#"},
+        letter=letter,
+        entries=entries,
+        files=files,
+    )
+
+
+def _below(dossier: str, name: str) -> str:
+    return f"{dossier}/{name}"

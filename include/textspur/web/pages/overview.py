@@ -1,0 +1,96 @@
+"""The start page: the findings to review, what was loaded, and what was not and why."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import Connection, Row, select
+
+from textspur.outcome import Reason, Status
+from textspur.screening.decisions import Verdict
+from textspur.warehouse.schema import etl_run, fact_finding, fact_submission
+from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
+from textspur.web.holdings import holdings, totals, unread_keys
+from textspur.web.paging import Page, PageNumber, page_of, paginate
+from textspur.web.rendering import render
+from textspur.web.roster import is_shown, lines
+from textspur.web.viewer import Viewer
+
+router = APIRouter()
+_FINDINGS_A_PAGE = 15
+_source = fact_submission.alias("source")
+
+
+@router.get("/")
+def overview(
+    request: Request,
+    viewer: CurrentViewer,
+    workspace: SharedWorkspace,
+    review: Verdict = Verdict.OPEN,
+    page: PageNumber = 1,
+) -> Response:
+    with workspace.warehouse.reading() as connection:
+        held = holdings(connection, viewer)
+        findings = _findings(connection, viewer, review, page)
+        keys = {key for row in findings.rows for key in row[:2]}
+        works = {line.key: line for line in lines(connection, viewer, list(keys))}
+        run = _latest_run(connection) if viewer.is_admin else None
+    if findings.rows:
+        log_access(request, "overview")
+    by_status = totals(held, "status", of="files")
+    return render(
+        request,
+        "overview.html",
+        counts={status.value: by_status[status,] for status in Status},
+        reasons=_reasons(held),
+        verdicts=list(Verdict),
+        review=review,
+        findings=findings,
+        works=works,
+        run=run,
+    )
+
+
+@router.get("/unread")
+def unread(
+    request: Request,
+    viewer: CurrentViewer,
+    workspace: SharedWorkspace,
+    reason: Reason | None = None,
+    page: PageNumber = 1,
+) -> Response:
+    with workspace.warehouse.reading() as connection:
+        reasons = _reasons(holdings(connection, viewer))
+        reason = reason or next(iter(reasons), None)
+        keys = page_of(unread_keys(connection, viewer, reason) if reason else [], page)
+        files = lines(connection, viewer, keys.rows)
+    if files:
+        log_access(request, "unread")
+    return render(request, "unread.html", reasons=reasons, reason=reason, files=files, page=keys)
+
+
+def _reasons(held: Sequence[Row[Any]]) -> dict[Reason, int]:
+    counts = totals(held, "reason", of="files")
+    return {reason: counts[reason,] for reason in Reason if counts[reason,]}
+
+
+def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: int) -> Page:
+    finding, submission = fact_finding.c, fact_submission.c
+    strength = finding["share", "trace_weight", "submission_key", "source_submission_key"]
+    query = (
+        select(
+            *finding["submission_key", "source_submission_key"],
+            *finding["share", "direction", "passages", "is_identical", "trace_weight"],
+        )
+        .join(fact_submission, submission.submission_key == finding.submission_key)
+        .join(_source, _source.c.submission_key == finding.source_submission_key)
+        .where(finding.review == review, submission.is_current)
+        .where(viewer.sees(), is_shown(viewer, _source))
+        .order_by(*(column.desc() for column in strength))
+    )
+    return paginate(connection, query, number, _FINDINGS_A_PAGE)
+
+
+def _latest_run(connection: Connection) -> Row[Any] | None:
+    query = select(etl_run).where(etl_run.c.finished.is_not(None), etl_run.c.summary.is_not(None))
+    return connection.execute(query.order_by(etl_run.c.finished.desc()).limit(1)).first()

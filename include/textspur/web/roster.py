@@ -1,0 +1,164 @@
+"""Submissions as a list shows them: student, screening state, share and review."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import chain, islice
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, FromClause, or_, select
+
+from textspur.labels import Labels, Submitter
+from textspur.screening.assessment import State
+from textspur.screening.decisions import Verdict, overall
+from textspur.settings import Kind
+from textspur.warehouse import schema
+from textspur.warehouse.schema import fact_finding, fact_screening, fact_submission
+from textspur.warehouse.writes import in_groups
+from textspur.web.holdings import IS_WORK, alphabetical
+from textspur.web.memo import remembered
+from textspur.web.viewer import Viewer
+
+_submission, _screening, _finding = fact_submission.c, fact_screening.c, fact_finding.c
+_labels = msgspec.json.Decoder(Labels).decode
+
+
+class Selection(Struct, frozen=True):
+    collection_key: int | None = None
+    semester_key: int | None = None
+    course_key: int | None = None
+
+
+class Line(Struct, frozen=True):
+    key: int
+    collection: str
+    path: str
+    title: str | None
+    submitters: tuple[Submitter, ...]
+    semester: str | None
+    course: str | None
+    submitted: datetime | None
+    status: str
+    reason: str | None
+    detail: str | None
+    state: State
+    share: float | None
+    findings: int
+    review: Verdict | None
+
+    @property
+    def students(self) -> str:
+        return _students(self.submitters)
+
+    @property
+    def identifiers(self) -> str:
+        return ", ".join(one.identifier for one in self.submitters if one.identifier)
+
+
+def is_shown(viewer: Viewer, source: FromClause) -> ColumnElement[bool]:
+    """Of a source elsewhere only passages are shown, so a finding of traces alone is not."""
+    return or_(viewer.sees(source), _finding.passages > 0, _finding.own_share > 0)
+
+
+@remembered
+def keys_by_student(connection: Connection, viewer: Viewer, selection: Selection) -> list[int]:
+    query = select(*_submission["labels", "path", "submission_key"])
+    rows = connection.execute(query.where(*_conditions(viewer, selection)))
+    named = ((_students(_labels(labels).submitters), path, key) for labels, path, key in rows)
+    return [key for *_, key in sorted((not n, alphabetical(n or p), p, k) for n, p, k in named)]
+
+
+def keys_by_share(
+    connection: Connection, viewer: Viewer, selection: Selection, most: int | None
+) -> list[int]:
+    """The first `most`. Those with no share follow by student."""
+    query = (
+        select(_screening.submission_key)
+        .join_from(fact_screening, fact_submission)
+        .where(_screening.share > 0, *_conditions(viewer, selection))
+        .order_by(_screening.share.desc(), _screening.submission_key.desc())
+    )
+    ranked = dict.fromkeys(connection.scalars(query.limit(most)))
+    rest = (key for key in keys_by_student(connection, viewer, selection) if key not in ranked)
+    return list(islice(chain(ranked, rest), most))
+
+
+def lines(connection: Connection, viewer: Viewer, keys: Sequence[int]) -> list[Line]:
+    """In the order of the keys, without those that are out of the viewer's sight."""
+    found: dict[int, Line] = {}
+    for group in in_groups(keys):
+        found |= _lines(connection, viewer, group)
+    return [found[key] for key in keys if key in found]
+
+
+def _lines(connection: Connection, viewer: Viewer, keys: Sequence[int]) -> dict[int, Line]:
+    reviews = _reviews(connection, viewer, keys)
+    query = (
+        select(
+            *_submission["submission_key", "path", "labels", "status", "reason", "detail"],
+            *_screening["state", "share"],
+            schema.dim_collection.c.name,
+            schema.dim_document.c.title,
+        )
+        .join_from(fact_submission, schema.dim_collection)
+        .outerjoin(schema.dim_document)
+        .outerjoin(fact_screening)
+        .where(_submission.submission_key.in_(keys), viewer.sees())
+    )
+    found = {}
+    for row in connection.execute(query):
+        key, labels = row.submission_key, _labels(row.labels)
+        found[key] = Line(
+            key=key,
+            collection=row.name,
+            path=row.path,
+            title=row.title,
+            submitters=labels.submitters,
+            semester=labels.semester.name if labels.semester else None,
+            course=labels.course,
+            submitted=labels.submitted,
+            status=row.status,
+            reason=row.reason,
+            detail=row.detail,
+            state=State(row.state or State.NOT),
+            share=row.share,
+            findings=len(reviews[key]),
+            review=overall(reviews[key]),
+        )
+    return found
+
+
+def _reviews(
+    connection: Connection, viewer: Viewer, keys: Sequence[int]
+) -> dict[int, list[Verdict | None]]:
+    query = (
+        select(*_finding["submission_key", "review"])
+        .join(fact_submission, _submission.submission_key == _finding.source_submission_key)
+        .where(_finding.submission_key.in_(keys), is_shown(viewer, fact_submission))
+    )
+    reviews = defaultdict(list)
+    for key, review in connection.execute(query):
+        reviews[key].append(review and Verdict(review))
+    return reviews
+
+
+def _conditions(viewer: Viewer, selection: Selection) -> list[ColumnElement[bool]]:
+    collection = schema.dim_collection.c
+    of_submissions = (
+        select(collection.kind)
+        .where(collection.collection_key == _submission.collection_key)
+        .scalar_subquery()
+    ) == Kind.SUBMISSIONS
+    chosen = msgspec.structs.asdict(selection).items()
+    return [
+        _submission.is_current,
+        IS_WORK,
+        of_submissions,
+        viewer.sees(),
+        *(_submission[name] == key for name, key in chosen if key is not None),
+    ]
+
+
+def _students(submitters: Sequence[Submitter]) -> str:
+    return "; ".join(str(one.name or one.identifier) for one in submitters)
