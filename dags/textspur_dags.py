@@ -14,7 +14,7 @@ def pipeline(*, by_interval: bool) -> None:
     loaded = batch.expand(discovered=tasks.discover(by_interval))
     lots = tasks.index()
     loaded >> lots
-    tasks.screen.expand(lot=lots) >> tasks.summary()
+    tasks.align.expand(lot=lots) >> tasks.screen.expand(lot=lots) >> tasks.summary()
 
 
 @dag(schedule=options.NIGHTLY, params=options.FORM, **options.COMMON)

@@ -45,6 +45,7 @@ def test_the_dag_loads_what_the_command_does_and_its_colour_is_true(semesters, h
     assert tasks == {
         "discover",
         "index",
+        "align",
         "screen",
         "summary",
         *(f"batch.{stage}" for stage in stages),

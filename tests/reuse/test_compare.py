@@ -144,7 +144,7 @@ def test_pieces_count_exactly_outside_the_spans(places):
     spans = [Span(10 * at, 10 * (at + length), Excluded.TEMPLATE) for at, length in places]
     plain = Outline([], [], [], 1000)
     raw = [Passage(0, 1000, 50, 1000, Kind.VERBATIM)]
-    pieces = review(raw, plain, plain, Screening(short_matches=False), more_spans=spans)
+    pieces = review(raw, plain, plain.marks, Screening(short_matches=False), more_spans=spans)
     hidden = {at for start, end, _ in spans for at in range(start, end)}
     counted = {at for p in pieces if not p.excluded for at in range(p.offset, p.end)}
     assert counted == set(range(1000)) - hidden

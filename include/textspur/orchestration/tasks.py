@@ -75,12 +75,21 @@ def index() -> list[Handover]:
 
 
 @task(execution_timeout=timedelta(hours=12))
-def screen(lot: Handover) -> None:
-    """Align each document with its likely sources, and store the findings."""
+def align(lot: Handover) -> None:
+    """Align each document with its likely sources, and store the passages."""
     from textspur.stages import screen as stage
 
     with _workspace() as workspace:
         stage.screen(workspace, msgspec.convert(lot, stage.Lot))
+
+
+@task(trigger_rule="all_done", execution_timeout=timedelta(hours=12))
+def screen(lot: Handover) -> None:
+    """Derive the findings from the passages and the shared traces."""
+    from textspur.stages import screen as stage
+
+    with _workspace() as workspace:
+        stage.screen(workspace, msgspec.convert(lot, stage.Lot).aligned())
 
 
 @task(trigger_rule="all_done", multiple_outputs=False)

@@ -28,7 +28,7 @@ class Prepared:
         if not raw:
             return []
         words = self.words, source.words
-        return review(raw, self.outline, source.outline, self.settings, words=words)
+        return review(raw, self.outline, source.outline.marks, self.settings, words=words)
 
     def share(self, passages: Sequence[Passage]) -> float:
         return counted_length(passages) / max(self.outline.body_length, 1)

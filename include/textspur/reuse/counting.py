@@ -62,7 +62,7 @@ class _Regions:
 def review(
     raw: Sequence[Passage],
     own: Outline,
-    source: Outline,
+    source_marks: Sequence[int],
     settings: Screening,
     *,
     more_spans: Iterable[Span] = (),
@@ -72,11 +72,12 @@ def review(
 
     `more_spans`, such as a template's, may overlap each other and the outline's. `words` only
     places the cuts in the source more exactly: without it they may fall inside a word.
+    Neither it nor `source_marks` matters where no passage touches a span.
     """
     if not raw:
         return []
     passages = without_echoes(sorted((one for one in raw if not one.is_summarised), key=text_order))
-    regions = _Regions([*_standing_spans(passages, own, source), *more_spans])
+    regions = _Regions([*_standing_spans(passages, own, source_marks), *more_spans])
     pieces: defaultdict[int, list[Passage]] = defaultdict(list)
     shown = []
     for passage in passages:
@@ -107,7 +108,9 @@ def counted_length(passages: Iterable[Passage]) -> int:
     return total
 
 
-def _standing_spans(passages: Sequence[Passage], own: Outline, source: Outline) -> list[Span]:
+def _standing_spans(
+    passages: Sequence[Passage], own: Outline, source_marks: Sequence[int]
+) -> list[Span]:
     """Leave out the quotations that are just a part of a longer, unquoted passage.
 
     Marks that were copied along credit nobody. Nor does a quoted phrase interrupt reworded text.
@@ -119,7 +122,7 @@ def _standing_spans(passages: Sequence[Passage], own: Outline, source: Outline) 
         unquoted = sum(length for length in regions.open_lengths(passage) if length > bridge)
         if unquoted < COPIED_CONTEXT:
             continue
-        marks_there = _count(source.marks, passage.source_offset, passage.source_end)
+        marks_there = _count(source_marks, passage.source_offset, passage.source_end)
         # To quote the source takes two marks more than it has.
         marks_here = _count(own.marks, passage.offset, passage.end)
         is_copied = marks_there > 0 and marks_here < marks_there + 2

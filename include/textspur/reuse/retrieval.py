@@ -28,6 +28,8 @@ FAINT, _FILL_TO = 5.5, 6
 # Sources compete for each block of the query. For a short match, fewer of them are taken.
 _BLOCK, _SHORT, _SHORT_DEPTH = 32, 25, 3
 _EARLIEST = 3
+# Nor is a crowd that shares one text worth aligning pair by pair.
+_DEPTH, _CROWD, _CROWD_DEPTH = 12, 20, 4
 
 
 class Candidates(NamedTuple):
@@ -58,14 +60,14 @@ def candidates(
     limit: int,
     *,
     without: Collection[int] = (),
-    depth: int = 12,
+    depth: int | None = None,
     earliest_first: Callable[[list[int]], Sequence[int]] | None = None,
 ) -> Candidates:
     """At most `limit` documents: the best for each stretch of the text, then the second best…
 
-    A stretch claims no more than `depth`. Where more share it, the text may not tell the source
-    from its copies, so `earliest_first` is asked to order those keys whose order is known
-    (references, then submissions by date), and the earliest are taken too.
+    A stretch claims no more than `depth`, by default a few. Where more share it, the text may not
+    tell the source from its copies, so `earliest_first` is asked to order those keys whose order is
+    known (references, then submissions by date), and the earliest are taken too.
     """
     if not segments:
         return Candidates([], is_complete=True)
@@ -82,7 +84,8 @@ def candidates(
     block, document = first_block[match] + nth, document[match]
     rank = _ranks(block, document, -total[document], -matches.score[match])
     is_long = matches.covered[match] >= _SHORT
-    taken = rank < np.where(is_long, depth, min(depth, _SHORT_DEPTH))
+    depths = depth or np.where(np.bincount(block)[block] > _CROWD, _CROWD_DEPTH, _DEPTH)
+    taken = rank < np.where(is_long, depths, np.minimum(depths, _SHORT_DEPTH))
     turn = np.full(len(keys), np.inf)
     np.minimum.at(turn, document[taken], rank[taken])
     if earliest_first and (not taken.all() or np.isfinite(turn).sum() > limit):

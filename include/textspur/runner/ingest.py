@@ -40,7 +40,9 @@ def ingest(
         if request.screen:
             batching = Batching(_LOT_CHARACTERS, _WORKER_CHARACTERS, workers, _MOST_JOBS)
             try:
-                errors += _run(pool, index(workspace, name, batching), "Screening", progress)
+                lots = index(workspace, name, batching)
+                errors += _run(pool, lots, "Aligning", progress)
+                errors += _run(pool, [lot.aligned() for lot in lots], "Screening", progress)
             except (TextspurError, OSError) as error:
                 errors.append(str(error))
     return summarise(workspace, name, errors)

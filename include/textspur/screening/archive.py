@@ -45,6 +45,8 @@ class Archive:
             templates = select_works(connection, dim_collection.c.kind == Kind.TEMPLATES.value)
             self._size = archive_size(connection, self.settings)
         self._templates = sorted({work.document_key for work in templates})
+        # Boilerplate brings up the same thousand works for one document after another.
+        self._crowds: dict[int, list[Work]] = {}
         # When this changes, every finding must be derived again.
         self.recipe = digest(
             _ASSESSMENT_VERSION, self.settings, self.months, self._templates, self._size
@@ -69,7 +71,9 @@ class Archive:
         asked, crowd = fingerprints_of(prepared), dict[int, list[Work]]()
 
         def earliest_first(keys: list[int]) -> list[int]:
-            crowd.update(self.works(keys))
+            if unseen := set(keys) - self._crowds.keys():
+                self._crowds |= self.works(unseen)
+            crowd.update((key, self._crowds.get(key, [])) for key in keys)
             ages = [(w.age(self.months), key) for key, works in crowd.items() for w in works]
             return list(dict.fromkeys(key for _, key in sorted(one for one in ages if one[0])))
 
@@ -82,7 +86,8 @@ class Archive:
         found = candidates(
             self.segments, asked, limit, without=drafts, earliest_first=earliest_first
         )
-        if not any(map(is_later, crowd.keys() - set(found.keys))):
+        left_out = crowd.keys() - set(found.keys)
+        if 2 * sum(map(is_later, left_out)) <= len(left_out):
             return found
         # Those who came later may have been screened already, and will not look for it again.
         whole = candidates(self.segments, asked, _WHOLE_CLASS, without=drafts, depth=_WHOLE_CLASS)

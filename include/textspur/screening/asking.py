@@ -15,10 +15,11 @@ from textspur.screening.archive import Archive
 from textspur.screening.assessment import Assessment, Assessor
 from textspur.screening.decisions import Verdict, record_decision
 from textspur.screening.indexing import update_index
-from textspur.screening.screener import assessor_of, screen_due
+from textspur.screening.screener import align_due, assess_due, assessor_of
 from textspur.screening.texts import Gone
 from textspur.screening.works import Work, select_works
 from textspur.warehouse.schema import etl_screening, fact_submission
+from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
 
 
@@ -26,8 +27,15 @@ def catch_up(workspace: Workspace, document_keys: Iterable[int] | None = None) -
     """Screen, in this process, all that is due, or just these documents and their matches."""
     update_index(workspace)
     archive = Archive(workspace)
-    only = [] if document_keys is None else [etl_screening.c.document_key.in_(list(document_keys))]
-    screen_due(archive, *only)
+    if document_keys is None:
+        align_due(archive)
+        assess_due(archive)
+        return archive
+    column, keys = etl_screening.c.document_key, set(document_keys)
+    for group in in_groups(keys):
+        keys |= align_due(archive, column.in_(group))[1]
+    for group in in_groups(keys):
+        assess_due(archive, column.in_(group))
     return archive
 
 

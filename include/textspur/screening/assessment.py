@@ -23,6 +23,7 @@ from textspur.settings import Kind as CollectionKind
 
 # If a whole year hands in the same bytes, each gets the earliest so many as sources.
 _MOST_SOURCES_A_DOCUMENT = 20
+_MANY = 20
 
 
 class State(StrEnum):
@@ -183,32 +184,43 @@ class Assessor:
 
     def _passages(self, source_key: int) -> list[Passage]:
         if source_key in self._raw and source_key not in self._reviewed:
-            ours, theirs = self._prepared, self._archive.texts[source_key]
+            ours, raw = self._prepared, self._raw[source_key]
+            spans = ours.outline.spans + self._templates
+            # Reading the source costs more than all the rest, and only a cut needs it.
+            is_cut = len(raw) > _MANY or any(
+                span.start < one.end and one.offset < span.end for span in spans for one in raw
+            )
+            theirs = self._archive.texts[source_key] if is_cut else None
             passages = review(
-                self._raw[source_key],
+                raw,
                 ours.outline,
-                theirs.outline,
+                theirs.outline.marks if theirs else (),
                 self._archive.settings,
                 more_spans=self._templates,
-                words=(ours.words, theirs.words),
+                words=(ours.words, theirs.words) if theirs else None,
             )
             self._reviewed[source_key] = [
                 replace(one, excluded=Excluded.COMMON_PHRASE)
-                if self._is_common_phrase(one, theirs)
+                if self._is_common_phrase(one, source_key)
                 else one
                 for one in passages
             ]
         return self._reviewed.get(source_key, [])
 
-    def _is_common_phrase(self, passage: Passage, source: Prepared) -> bool:
+    def _is_common_phrase(self, passage: Passage, source_key: int) -> bool:
         """Judged by the part that both sides have, since an altered passage's edges are a guess."""
         settings = self._archive.settings
         longest = settings.longest_common_phrase if settings.common_phrases else 0
-        if passage.excluded or passage.length > 2 * longest:
+        is_altered = passage.kind is Kind.ALTERED
+        if passage.excluded or passage.length > longest * (1 + is_altered):
             return False
-        ours = fingerprints(prepare(self._prepared.document.text[passage.offset : passage.end]))
-        theirs = prepare(source.document.text[passage.source_offset : passage.source_end])
-        (shared,) = np.isin(ours, fingerprints(theirs)).nonzero()
+        ours = theirs = fingerprints(
+            prepare(self._prepared.document.text[passage.offset : passage.end])
+        )
+        if is_altered:
+            text = self._archive.texts[source_key].document.text
+            theirs = fingerprints(prepare(text[passage.source_offset : passage.source_end]))
+        (shared,) = np.isin(ours, theirs).nonzero()
         if not len(shared) or (shared[-1] - shared[0] + 1) / len(ours) * passage.length > longest:
             return False
         self.watched.update(phrase := tuple(ours[shared].tolist()))

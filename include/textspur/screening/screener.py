@@ -23,22 +23,29 @@ _state = schema.etl_screening.c
 _OWN_FLAGS = ("long_quotation", "long_bibliography")
 
 
-def screen_due(archive: Archive, *conditions: ColumnElement[bool]) -> int:
-    """Screen those that meet the conditions, and those they match. Returns how many it aligned."""
-    query = select(_state.document_key, _state.is_aligned).where(_state.is_due, *conditions)
+def align_due(archive: Archive, *conditions: ColumnElement[bool]) -> tuple[int, set[int]]:
+    """Returns how many documents it aligned, and which documents they match."""
+    keys, affected = _due(archive, ~_state.is_aligned, *conditions), set[int]()
+    for key in keys:
+        with suppress(Gone):
+            matched = _align(archive, key)
+            affected |= matched
+            # While its text is at hand. One with matches is likely to get more, and so waits.
+            if not matched:
+                _assess(archive, key)
+    return len(keys), affected
+
+
+def assess_due(archive: Archive, *conditions: ColumnElement[bool]) -> None:
+    for key in _due(archive, *conditions):
+        with suppress(Gone):
+            _assess(archive, key)
+
+
+def _due(archive: Archive, *conditions: ColumnElement[bool]) -> Sequence[int]:
+    query = select(_state.document_key).where(_state.is_due, *conditions)
     with archive.workspace.warehouse.reading() as connection:
-        due = connection.execute(query.order_by(_state.document_key)).all()
-    affected: set[int] = set()
-    for key, is_aligned in due:
-        with suppress(Gone):
-            affected |= set() if is_aligned else _align(archive, key)
-            # While its text is at hand. A later match makes it due again.
-            _assess(archive, key)
-            affected.discard(key)
-    for key in sorted(affected):
-        with suppress(Gone):
-            _assess(archive, key)
-    return sum(not is_aligned for _, is_aligned in due)
+        return connection.scalars(query.order_by(_state.document_key)).all()
 
 
 def assessor_of(archive: Archive, document_key: int) -> Assessor:

@@ -14,7 +14,7 @@ from textspur.storage.contents import read_extraction
 from textspur.warehouse.schema import dim_document
 from textspur.workspace import Workspace
 
-_KEPT_CHARACTERS = 8_000_000
+_KEPT_CHARACTERS = 20_000_000
 
 
 class Gone(TextspurError):

@@ -1,13 +1,18 @@
-"""Screen: publish the new fingerprints, then screen what is due, in lots that can run at once."""
+"""Screen: publish the new fingerprints, align what is due, and then derive the findings.
+
+All lots are aligned before any is assessed, so that a document is assessed once, however many
+others turn out to match it.
+"""
 
 import time
+from typing import Literal
 
 import msgspec
 from sqlalchemy import select
 
 from textspur.screening.archive import Archive
 from textspur.screening.indexing import update_index
-from textspur.screening.screener import screen_due
+from textspur.screening.screener import align_due, assess_due
 from textspur.stages.artifacts import run_prefix
 from textspur.stages.batching import Batching, cut
 from textspur.stages.counts import Counts
@@ -17,6 +22,7 @@ from textspur.workspace import Workspace
 
 # What a document costs beyond its text, in characters.
 _DOCUMENT_WEIGHT = 20_000
+_KEYS = 1 << 63
 _key = etl_screening.c.document_key
 
 
@@ -27,10 +33,14 @@ class Lot(msgspec.Struct, frozen=True, tag=True):
     first: str
     last: str
     files: int
+    step: Literal["align", "screen"] = "align"
+
+    def aligned(self) -> "Lot":
+        return msgspec.structs.replace(self, step="screen")
 
     @property
     def counts_key(self) -> str:
-        return f"{run_prefix(self.run)}/screen/{self.first}.json"
+        return f"{run_prefix(self.run)}/screen/{self.first}.{self.step}.json"
 
 
 class Lots(msgspec.Struct):
@@ -53,16 +63,24 @@ def index(workspace: Workspace, name: str, batching: Batching) -> list[Lot]:
     )
     with workspace.warehouse.reading() as connection:
         due = connection.execute(query.order_by(_key)).all()
-    groups = cut(due, lambda row: _DOCUMENT_WEIGHT + row[1], batching)
-    lots = [Lot(run, str(group[0][0]), str(group[-1][0]), len(group)) for group in groups]
-    record = Lots(lots, time.perf_counter() - started)
+    groups = list(cut(due, lambda row: _DOCUMENT_WEIGHT + row[1], batching))
+    # The lots cover all keys, since a match makes an older document due as well.
+    firsts = [0, *(group[0][0] for group in groups[1:]), _KEYS]
+    lots = [
+        Lot(run, str(firsts[number]), str(firsts[number + 1] - 1), len(group))
+        for number, group in enumerate(groups)
+    ]
+    record = Lots(lots + [lot.aligned() for lot in lots], time.perf_counter() - started)
     workspace.store.write(lots_key(run), msgspec.json.encode(record))
     return lots
 
 
-def screen(workspace: Workspace, lot: Lot) -> Lot:
-    started = time.perf_counter()
-    screened = screen_due(Archive(workspace), _key.between(int(lot.first), int(lot.last)))
-    counts = Counts(screened=screened, seconds={"screen": time.perf_counter() - started})
+def screen(workspace: Workspace, lot: Lot) -> None:
+    started, counts = time.perf_counter(), Counts()
+    archive, in_lot = Archive(workspace), _key.between(int(lot.first), int(lot.last))
+    if lot.step == "align":
+        counts.screened, _ = align_due(archive, in_lot)
+    else:
+        assess_due(archive, in_lot)
+    counts.seconds[lot.step] = time.perf_counter() - started
     workspace.store.write(lot.counts_key, msgspec.json.encode(counts))
-    return lot
