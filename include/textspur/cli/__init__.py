@@ -7,6 +7,7 @@ import click
 
 from textspur.cli.embedded import airflow, run, up
 from textspur.cli.files import inspect, text
+from textspur.cli.forget import forget
 from textspur.cli.loading import ingest
 from textspur.cli.report import report
 from textspur.cli.reuse import check, compare, findings
@@ -39,6 +40,7 @@ class _Commands(click.Group):
         report,
         search,
         export,
+        forget,
         serve,
         users,
         run,

@@ -3,11 +3,15 @@
 import os
 import unicodedata
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
 from textspur.labels import Labels
 from textspur.outcome import Reason, Status
+
+# The start of the location of a file that has come in a request, and lies in no source.
+UPLOADS = "upload://"
 
 
 class Work(StrEnum):
@@ -15,6 +19,16 @@ class Work(StrEnum):
     AGAIN = "again"  # asked for by hand: read and parse it, whatever is stored
     REDO = "redo"  # it is unchanged, but a stage or a setting is not: take the stored original
     RELABEL = "relabel"  # its content is loaded; only what is known about it has changed
+
+
+class Given(Struct, frozen=True):
+    """What the API's caller says about a file. It outranks the path and the manifest."""
+
+    labels: Labels = Labels()
+    external_id: str | None = None
+    extras: dict[str, Any] = {}
+    # Whether what was given earlier goes, rather than filling the gaps.
+    replaces: bool = False
 
 
 class File(Struct, kw_only=True, gc=False):
@@ -37,6 +51,10 @@ class File(Struct, kw_only=True, gc=False):
     # The content that the warehouse has for it, unless that is to be processed again.
     loaded_sha256: str | None = None
 
+    # Set by the API: a `Given` as JSON, and whether an admin wants it in spite of an erasure.
+    given: str = ""
+    revives: bool = False
+
     # Set by extract, or by discover where the file is unchanged.
     sha256: str | None = None
     pages: int = 0
@@ -55,6 +73,10 @@ def shown(name: str) -> str:
     if name.isascii():
         return name
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def is_upload(location: str) -> bool:
+    return location.startswith(UPLOADS)
 
 
 def is_within(location: str, place: str) -> bool:

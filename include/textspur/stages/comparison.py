@@ -16,10 +16,18 @@ from textspur.sources.file import File, Work, is_within, shown
 from textspur.sources.labelling import find_manifest, label, read_rows
 from textspur.sources.walk import walk
 from textspur.stages.counts import Summary
+from textspur.stages.erased import erased_among
 from textspur.stages.recipes import Recipes
 from textspur.stages.scope import Request, Scan
 from textspur.warehouse.sources import Known, drop_notes, known_files
 from textspur.workspace import Workspace
+
+
+def own_files(workspace: Workspace) -> list[str]:
+    """They may lie within a source, but are no part of it."""
+    database = Path(workspace.setup.warehouse.removeprefix("sqlite:///"))
+    beside = map(str, database.parent.glob(f"{escape(database.name)}*"))
+    return [str(home()), str(settings_path()), workspace.setup.storage, *beside]
 
 
 class Comparison:
@@ -38,19 +46,49 @@ class Comparison:
         gone = {place: known for place, known in self._known.items() if place not in present}
         self._drop_notes(gone)
         place, semester = shown(self._scan.place), self._request.semester
-        for file in files:
-            if is_within(file.location, place) and semester in (None, file.labels.semester):
-                if self._plan(file, self._known.get(file.location)):
-                    yield file
-                else:
-                    self._summary.count(file, is_news=False)
+        files = [
+            file
+            for file in files
+            if is_within(file.location, place) and semester in (None, self._labels(file).semester)
+        ]
+        for file in self._without_erased(files):
+            if self._plan(file, self._known.get(file.location)):
+                yield file
+            else:
+                self._summary.count(file, is_news=False)
         # A file that has vanished from the share still follows a change of settings.
         for location, known in gone.items():
             if known.document_key and not self._is_current(known) and is_within(location, place):
-                file = self._remembered(location, known)
-                file.work, file.sha256 = Work.REDO, known.sha256
+                file = known.file(self._scan.source.collection, location, Work.REDO)
                 if semester in (None, file.labels.semester):
                     yield file
+
+    def files(self) -> list[File]:
+        """All files at the place, each with its work, be it only to take new labels."""
+        place = shown(self._scan.place)
+        files = [file for file in self._labelled_files() if is_within(file.location, place)]
+        for file in files:
+            self._plan(file, self._known.get(file.location))
+        return files
+
+    def _without_erased(self, files: list[File]) -> list[File]:
+        new = [file for file in files if file.location not in self._known]
+        erased = {file.location: file for file in erased_among(self._workspace, new)}
+        if count := sum(file.reason is not Reason.NO_FILE for file in erased.values()):
+            self._summary.found += count
+            self._summary.skipped += count
+            self._summary.warnings.append(
+                f'Erased, but still in the source of "{self._scan.source.collection}", '
+                f"and skipped: {count:,}."
+            )
+        return [file for file in files if file.location not in erased]
+
+    def _labels(self, file: File) -> Labels:
+        """As they will be loaded: what the API was told comes first."""
+        known = self._known.get(file.location)
+        if not (known and known.given):
+            return file.labels
+        return msgspec.json.decode(known.given, type=Labels).over(file.labels)
 
     def _labelled_files(self) -> list[File]:
         workspace, (source, place, excluded) = self._workspace, self._scan
@@ -67,7 +105,7 @@ class Comparison:
                 ).items()
                 if not any(is_within(location, shown(inner)) for inner in excluded)
             }
-        found = list(walk(top, workspace.s3, {*excluded, manifest or "", *self._own_files()}))
+        found = list(walk(top, workspace.s3, {*excluded, manifest or "", *own_files(workspace)}))
         if not any(file.address for file in found) and any(k.sha256 for k in self._known.values()):
             raise TextspurError(f"{shown(top)} is empty, but has held files. Is it mounted?")
         files = list(self._unfolded(found))
@@ -76,12 +114,6 @@ class Comparison:
         lacking = label(source, files, rows, warnings)
         loaded = {location for location, known in self._known.items() if known.sha256}
         return files + [file for file in lacking if file.location not in loaded]
-
-    def _own_files(self) -> list[str]:
-        setup = self._workspace.setup
-        database = Path(setup.warehouse.removeprefix("sqlite:///"))
-        beside = map(str, database.parent.glob(f"{escape(database.name)}*"))
-        return [str(home()), str(settings_path()), setup.storage, *beside]
 
     def _unfolded(self, found: list[File]) -> Iterator[File]:
         members: dict[str, list[str]] = defaultdict(list)
@@ -122,7 +154,7 @@ class Comparison:
             return True
         file.sha256 = known.sha256
         file.work = Work.RELABEL if is_current else Work.REDO
-        labels = msgspec.json.encode(file.labels).decode()
+        labels = msgspec.json.encode(self._labels(file)).decode()
         return not is_current or (file.path, labels) != (known.path, known.labels)
 
     def _is_current(self, known: Known) -> bool:
@@ -132,15 +164,9 @@ class Comparison:
         return not self._request.again and (bool(known.document_key) or self._is_current(known))
 
     def _remembered(self, location: str, known: Known) -> File:
-        return File(
-            location=location,
-            size=known.bytes,
-            stamp=known.stamp,
-            reason=Reason.SYSTEM_FILE if known.reason == Reason.SYSTEM_FILE else None,
-            collection=self._scan.source.collection,
-            path=known.path,
-            labels=msgspec.json.decode(known.labels, type=Labels),
-        )
+        file = known.file(self._scan.source.collection, location, Work.READ)
+        file.reason = Reason.SYSTEM_FILE if known.reason == Reason.SYSTEM_FILE else None
+        return file
 
     def _drop_notes(self, gone: dict[str, Known]) -> None:
         notes = [

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, json
 from sqlalchemy import Connection, delete, select, update
 
 from textspur.keys import key_of
+from textspur.labels import Labels
 from textspur.outcome import TextspurError
 from textspur.settings import Kind
-from textspur.sources.file import is_within, shown
+from textspur.sources.file import File, Work, is_within, shown
 from textspur.sources.labelling import Source
 from textspur.warehouse import changes
 from textspur.warehouse.dimensions import collection_key
+from textspur.warehouse.intake_schema import etl_given
 from textspur.warehouse.schema import dim_collection, etl_source, fact_submission
 from textspur.warehouse.submissions import location_key
 from textspur.warehouse.writes import in_groups, upsert
@@ -29,15 +31,29 @@ class Known(Struct, gc=False):
     reason: str | None
     detail: str | None
     bytes: int
+    given: str | None
+
+    def file(self, collection: str, location: str, work: Work) -> File:
+        return File(
+            location=location,
+            size=self.bytes,
+            stamp=self.stamp,
+            collection=collection,
+            path=self.path,
+            labels=json.decode(self.labels, type=Labels),
+            work=work,
+            sha256=None if work is Work.READ else self.sha256,
+        )
 
 
 def known_files(connection: Connection, collection: str, place: str) -> dict[str, Known]:
     """The latest version of each file at or below `place`, by location."""
     columns = fact_submission.c
-    query = select(columns.location, *(columns[name] for name in Known.__struct_fields__)).where(
-        columns.collection_key == collection_key(collection),
-        columns.is_current,
-        columns.location.startswith(place, autoescape=True),
+    query = (
+        select(*columns["location", *Known.__struct_fields__[:-1]], etl_given.c.labels)
+        .outerjoin(etl_given, etl_given.c.file_key == columns.file_key)
+        .where(columns.collection_key == collection_key(collection), columns.is_current)
+        .where(columns.location.startswith(place, autoescape=True))
     )
     rows = connection.execution_options(yield_per=5_000).execute(query)
     return {location: Known(*rest) for location, *rest in rows if is_within(location, place)}

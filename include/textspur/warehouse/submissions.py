@@ -10,9 +10,10 @@ from sqlalchemy import Connection, delete, select
 from textspur.keys import key_of, key_of_hash
 from textspur.labels import Labels
 from textspur.outcome import Reason
-from textspur.sources.file import File, Work
+from textspur.sources.file import File, Given, Work, is_upload
 from textspur.warehouse import changes
 from textspur.warehouse.dimensions import Dimensions, collection_key
+from textspur.warehouse.intake_schema import etl_given
 from textspur.warehouse.schema import bridge_submission_submitter, fact_submission
 from textspur.warehouse.writes import Row, in_groups, upsert
 
@@ -54,6 +55,7 @@ class Ledger:
             if row["is_current"]:
                 self._current[row["location_key"]] = row
                 self._by_content[row["collection_key"], row["sha256"]].append(row)
+        self._given = _given_labels(connection, self._versions)
         self._changed: dict[int, Row] = {}
         self._dropped: list[int] = []
         # A backup that touches every file must not have the whole archive screened again.
@@ -63,7 +65,13 @@ class Ledger:
         """Returns whether the file turned out to have moved."""
         place = location_key(file.collection, file.location)
         latest = self._current.get(place)
-        if file.work is Work.RELABEL and not (latest and latest["sha256"] == file.sha256):
+        is_same = bool(latest and latest["sha256"] == file.sha256)
+        if is_upload(file.location) and not file.given:
+            # A run repeats the stages for an upload, which may have been changed meanwhile.
+            if not (latest and is_same):
+                return False
+            file.labels, file.path = _labels(latest), latest["path"]
+        if file.work is Work.RELABEL and not is_same:
             return False  # another run has been here since, and knew better
         if latest and not latest["sha256"] and file.sha256:
             latest = self._drop_placeholder(latest)
@@ -74,8 +82,11 @@ class Ledger:
         else:
             row = self._new_version(file, latest)
         before = row | {"stamp": file.stamp}
+        if file.given:
+            self._take(row, msgspec.json.decode(file.given, type=Given))
+        labels = self._given.get(row["file_key"], Labels()).over(file.labels)
         row.update(
-            label_columns(file.labels, self._dimensions),
+            label_columns(labels, self._dimensions),
             is_current=True,
             collection_key=collection_key(file.collection),
             path=file.path,
@@ -90,6 +101,13 @@ class Ledger:
             self._only_touched.add(row["submission_key"])
         self._current[place] = self._changed[row["submission_key"]] = row
         return moved is not None
+
+    def describe(self, file: File) -> None:
+        """Take what is given for a file, whatever its latest content is."""
+        if latest := self._current.get(location_key(file.collection, file.location)):
+            file.sha256, file.path, file.stamp = latest["sha256"], latest["path"], latest["stamp"]
+            file.work, file.labels = Work.RELABEL, _labels(latest)
+            self.record(file, latest["recipe"], latest["run_key"])
 
     def commit(self) -> None:
         connection, rows = self._connection, self._changed.values()
@@ -110,9 +128,24 @@ class Ledger:
                 connection.execute(delete(table).where(table.c.submission_key.in_(group)))
         upsert(connection, fact_submission, rows)
         upsert(connection, bridge_submission_submitter, members)
+        given = [
+            {"file_key": key, "labels": msgspec.json.encode(self._given[key]).decode()}
+            for key in {row["file_key"] for row in rows} & self._given.keys()
+        ]
+        upsert(connection, etl_given, given)
         news = [row for row in rows if row["submission_key"] not in self._only_touched]
         logged = [(row["submission_key"], row["document_key"]) for row in news]
         changes.append(connection, [*((key, None) for key in self._dropped), *logged])
+
+    def _take(self, row: Row, given: Given) -> None:
+        """Merged here, under the lock, so that two requests at once lose nothing."""
+        labels, extras = given.labels, given.extras
+        if not given.replaces:
+            labels = labels.over(self._given.get(row["file_key"], Labels()))
+            extras = (row["extras"] or {}) | extras
+        self._given[row["file_key"]] = labels
+        row["external_id"] = given.external_id or row["external_id"]
+        row["extras"] = {name: v for name, v in extras.items() if v is not None} or None
 
     def _select(self, column: str, values: Iterable[Any]) -> None:
         for group in in_groups(set(values)):
@@ -137,6 +170,7 @@ class Ledger:
         for row in sorted(alike, key=lambda row: not row["path"].endswith(name)):
             if (
                 row["submission_key"] not in self._changed
+                and not (is_upload(row["location"]) or is_upload(file.location))
                 and not file.labels.names_someone_else(_labels(row))
                 and self._has_gone(row["location"], row["path"], file)
             ):
@@ -158,6 +192,16 @@ class Ledger:
         self._rows[key] = row
         self._versions[row["file_key"]].append(row)
         return row
+
+
+def _given_labels(connection: Connection, file_keys: Iterable[int]) -> dict[int, Labels]:
+    return {
+        key: msgspec.json.decode(labels, type=Labels)
+        for keys in in_groups(file_keys)
+        for key, labels in connection.execute(
+            select(etl_given).where(etl_given.c.file_key.in_(keys))
+        )
+    }
 
 
 def _first_key(file: File) -> int:

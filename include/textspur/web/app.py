@@ -14,18 +14,27 @@ from textspur.web.gate import AirflowLogin, Gate
 from textspur.web.pages import (
     account,
     admin_connections,
+    admin_forget,
     admin_log,
     admin_screening,
     admin_sql,
     admin_users,
+    api_docs,
+    api_documents,
+    api_findings,
     browse,
+    document,
+    finding,
+    groups,
     help,
     lists,
     login,
     overview,
+    page_images,
     search,
     search_builder,
     search_similar,
+    upload,
 )
 from textspur.workspace import Workspace
 
@@ -34,6 +43,10 @@ ROUTERS = [
     overview.router,
     lists.router,
     browse.router,
+    document.router,
+    page_images.router,
+    finding.router,
+    groups.router,
     help.router,
     account.router,
     admin_users.router,
@@ -45,6 +58,11 @@ ROUTERS = [
     search.api,
     search_builder.router,
     search_similar.router,
+    upload.router,
+    admin_forget.router,
+    api_documents.router,
+    api_findings.router,
+    api_docs.router,
 ]
 
 

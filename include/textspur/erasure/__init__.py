@@ -1,0 +1,1 @@
+"""Erase submissions for good: `selection` says which, `rows` and `leftovers` do it."""

@@ -1,0 +1,119 @@
+"""Keep what was erased out of a run, also out of one that began before the erasure."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+from sqlalchemy import Connection, select
+
+from textspur.keys import key_of_hash
+from textspur.outcome import TextspurError
+from textspur.sources.file import File, is_upload
+from textspur.sources.presence import Presence
+from textspur.stages.artifacts import Batch, files_of, run_prefix
+from textspur.storage.contents import extraction_key, original_key
+from textspur.warehouse import tombstones
+from textspur.warehouse.schema import fact_submission
+from textspur.warehouse.sources import drop_notes
+from textspur.warehouse.submissions import location_key
+from textspur.warehouse.writes import in_groups
+from textspur.workspace import Workspace
+
+_submission = fact_submission.c
+
+
+def erased_among(workspace: Workspace, files: list[File]) -> list[File]:
+    """A submission that is still on record is never among them, even after a move."""
+    has_gone = Presence(workspace.s3, workspace.settings.limits).has_gone
+
+    def is_on_record(file: File) -> bool:
+        live = select(*_submission["location", "path"]).where(
+            _submission.is_current, _submission.sha256.is_not(None)
+        )
+        if connection.execute(live.filter_by(location_key=_place(file))).first():
+            return True
+        if not file.sha256 or is_upload(file.location):
+            return False
+        twins = connection.execute(live.filter_by(document_key=key_of_hash(file.sha256))).all()
+        return any(not is_upload(at) and has_gone(at, path, file) for at, path in twins)
+
+    with workspace.warehouse.reading() as connection:
+        found = tombstones.buried(connection, files, workspace.settings.semesters)
+        return [file for file in found if not is_on_record(file)]
+
+
+def discard(workspace: Workspace, erased: list[File], kept: Collection[str | None]) -> None:
+    """Take back what the stages have stored of these files, but for the `kept` contents."""
+    drop_contents(workspace, {f.sha256 for f in erased if f.sha256 and f.sha256 not in kept})
+
+    def write(connection: Connection) -> None:
+        # With its new place on record, a moved file is not opened again.
+        tombstones.bury(connection, erased)
+        for places in in_groups(map(_place, erased)):
+            notes = select(_submission.submission_key).where(
+                _submission.location_key.in_(places), _submission.sha256.is_(None)
+            )
+            drop_notes(connection, connection.scalars(notes).all())
+        tombstones.drop_orphans(connection)
+
+    workspace.warehouse.write(write)
+
+
+def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
+    """Remove the originals and extractions that no submission has."""
+    store = workspace.store
+    for group in in_groups(hashes, 100):
+
+        def write(connection: Connection, group: Collection[str] = group) -> None:
+            # Under the lock, so that no loader takes up one of them meanwhile.
+            tombstones.count_erasure(connection)
+            for sha256 in unheld(connection, group):
+                store.remove(extraction_key(sha256, "").rpartition("/")[0])
+                folder = original_key(sha256).rpartition("/")[0]
+                # A killed writer leaves its unfinished copy beside the original.
+                for name in store.children(folder):
+                    if name.startswith(sha256):
+                        store.remove(f"{folder}/{name}")
+
+        workspace.warehouse.write(write)
+
+
+def unheld(connection: Connection, hashes: Collection[str]) -> set[str]:
+    held = select(_submission.sha256).distinct()
+    return set(hashes).difference(
+        *(connection.scalars(held.where(_submission.sha256.in_(g))) for g in in_groups(hashes))
+    )
+
+
+def drop_erased_artifacts(workspace: Workspace) -> None:
+    """Remove each batch that holds an erased file. The next run loads its other files."""
+    store = workspace.store
+    for run in store.children("runs"):
+        for number in filter(str.isdigit, store.children(run_prefix(run))):
+            batch = Batch(run, int(number), 0)
+            if _holds_erased(workspace, batch):
+                store.remove(batch.prefix)
+
+
+def _holds_erased(workspace: Workspace, batch: Batch) -> bool:
+    store = workspace.store
+    stages = store.children(batch.prefix)
+    if stages == [batch.counts_key.rpartition("/")[2]]:
+        return False
+    # Only extract's lists have the hashes of moved files.
+    keys = [
+        f"{batch.prefix}/{stage}/{name}"
+        for stage in stages
+        if stage.startswith("extract")
+        for name in store.children(f"{batch.prefix}/{stage}")
+        if name.startswith("files") and name.endswith(".parquet")
+    ]
+    with suppress(TextspurError):
+        lists = (files_of(store.read_table(key)) for key in [batch.work_key, *keys])
+        return any(erased_among(workspace, files) for files in lists)
+    # A stage that was at work has written to a batch that was removed. One that is just being
+    # written has nothing but its unfinished list.
+    return not all(name.endswith(".part") for name in stages)
+
+
+def _place(file: File) -> int:
+    return location_key(file.collection, file.location)
