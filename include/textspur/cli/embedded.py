@@ -6,6 +6,7 @@ import click
 
 from textspur.cli.loading import report
 from textspur.cli.output import json_option, say
+from textspur.cli.report import report_strongest_finding
 
 
 @click.command()
@@ -24,6 +25,7 @@ def run(source: str | None, collection: str | None, as_json: bool) -> None:
     summary = embedded.ingest({"source": source and absolute(source), "collection": collection})
     with Workspace() as workspace:
         report(workspace, summary, as_json)
+        report_strongest_finding(workspace, as_json)
 
 
 @click.command()

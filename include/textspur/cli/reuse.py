@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from textspur.cli.output import json_option, percent, print_json, print_table, say
+from textspur.cli.report import REPORT_FILE, report_options, save
 from textspur.outcome import TextspurError
 
 if TYPE_CHECKING:
@@ -88,8 +89,17 @@ def _print_passages(records: list[dict[str, Any]], text: str) -> None:
 @click.command()
 @click.argument("file")
 @click.option("--submitter", metavar="ID", help="Whose it is, so that own work does not count.")
+@click.option("--report", "out", type=REPORT_FILE, metavar="OUT.html", help="Also write a report.")
+@report_options
 @json_option
-def check(file: str, submitter: str | None, as_json: bool) -> None:
+def check(
+    file: str,
+    submitter: str | None,
+    out: Path | None,
+    language: str,
+    pseudonymise: bool,
+    as_json: bool,
+) -> None:
     """Screen a file against the archive. Nothing of it is stored."""
     from textspur.comparing import read_one
     from textspur.labels import Labels, submitters_from
@@ -102,11 +112,19 @@ def check(file: str, submitter: str | None, as_json: bool) -> None:
         labels = Labels(submitters=submitters_from(submitter or "", ""))
         assessment, archive = asking.check(workspace, document, sha256, file, labels)
         records = match_records(assessment, archive)
+        if out:
+            from textspur.report.audience import Audience
+            from textspur.report.writing import write_report
+
+            audience = Audience(language, pseudonymise)
+            save(write_report(assessment, archive, audience, sha256).html, out)
     if as_json:
         for record in records:
             print_json(record)
     else:
         _print_check(assessment, records)
+    if out:
+        say(f"The report is {out}", err=as_json)
     if document.reason:
         say(
             f"It is {assessment.state}. {document.reason.advice} {document.detail}".strip(),

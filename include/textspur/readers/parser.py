@@ -2,7 +2,7 @@
 
 import os
 import time
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import psutil
@@ -18,11 +18,12 @@ _WATCH_SECONDS = 0.1
 _RETIRE_BYTES = 400 << 20
 
 
-class Parser:
+class Guarded:
     """Starts its child when the first file comes. Use it as a context manager."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, module: str, limits: Limits) -> None:
+        """`module` calls `child.serve`."""
+        self._module, self._limits = module, limits
         self._child: Child | None = None
 
     def __enter__(self) -> Self:
@@ -31,14 +32,14 @@ class Parser:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def read(self, data: bytes, name: str = "") -> Document:
-        """Return the file's document, or raise `Refusal`."""
+    def ask(self, question: bytes, data: bytes, decoder: msgspec.json.Decoder[Any]) -> Any:
+        """Return the child's answer about a file, or raise `Refusal`, which comes as a tuple."""
         child = self._child or self._start()
         try:
-            child.connection.send_bytes(os.fsencode(name))
+            child.connection.send_bytes(question)
             child.connection.send_bytes(data)
             self._watch(child)
-            answer = _ANSWER.decode(child.connection.recv_bytes())
+            answer = decoder.decode(child.connection.recv_bytes())
             if child.process.memory_info().rss > _RETIRE_BYTES:
                 self.close()
         except BaseException as error:
@@ -46,9 +47,9 @@ class Parser:
             if isinstance(error, EOFError | ConnectionError | psutil.NoSuchProcess):
                 raise Refusal(Reason.CRASHED) from None
             raise
-        if isinstance(answer, Document):
-            return answer
-        raise Refusal(*answer)
+        if isinstance(answer, tuple):
+            raise Refusal(*answer)
+        return answer
 
     def close(self) -> None:
         if self._child:
@@ -57,7 +58,7 @@ class Parser:
 
     def _start(self) -> Child:
         # Parsers' warnings quote the file, and must not reach a log.
-        child = self._child = Child("textspur.readers.child", self._limits, mute=True)
+        child = self._child = Child(self._module, self._limits, mute=True)
         try:
             child.connection.recv_bytes()
         except (EOFError, ConnectionError):
@@ -74,3 +75,12 @@ class Parser:
                 raise Refusal(Reason.TIMEOUT, f"The limit is {seconds} s.")
             if child.process.memory_info().rss > megabytes << 20:
                 raise Refusal(Reason.OUT_OF_MEMORY, f"The limit is {megabytes} MB.")
+
+
+class Parser(Guarded):
+    def __init__(self, limits: Limits) -> None:
+        super().__init__("textspur.readers.child", limits)
+
+    def read(self, data: bytes, name: str = "") -> Document:
+        """Return the file's document, or raise `Refusal`."""
+        return self.ask(os.fsencode(name), data, _ANSWER)

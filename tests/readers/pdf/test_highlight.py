@@ -5,7 +5,8 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from textspur.readers.pdf.highlight import rectangles
+from textspur.readers.pdf.file import PdfFile
+from textspur.readers.pdf.highlight import Highlighter
 from textspur.readers.pdf.reader import read_pdf
 from textspur.settings import Limits
 
@@ -34,6 +35,12 @@ def build(pages=PAGES, rotation=0, crop=None):
             page.set_cropbox(*crop)
     pdf.save(buffer)
     return buffer.getvalue()
+
+
+def rectangles(data, spans):
+    with PdfFile(data) as pdf:
+        highlighter = Highlighter(pdf, Limits())
+        return [highlighter.rectangles(*span) for span in spans]
 
 
 def marks(data, words):

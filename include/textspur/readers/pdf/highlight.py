@@ -8,7 +8,6 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -41,40 +40,36 @@ class Rectangle(NamedTuple):
     bottom: float
 
 
-def rectangles(
-    data: bytes, spans: Sequence[tuple[int, int]], limits: Limits | None = None
-) -> list[list[Rectangle]]:
-    """For each span (start, end) of `Document.text`, one rectangle for each line it touches.
+class Highlighter:
+    """Reads the file once. After that, a span costs only its own pages."""
 
-    `limits` are those that the document was read with.
-    """
-    with PdfFile(data) as pdf:
-        pages = read_pages(pdf, limits or Limits())
-        layout = lay_out(pages)
-        lines = [(block.page, line) for block in layout.blocks for line in block.lines]
-        starts = list(accumulate(map(len, layout.pieces), initial=0))
+    def __init__(self, pdf: PdfFile, limits: Limits) -> None:
+        """`limits` are those that the document was read with."""
+        self._pdf, self._pages = pdf, read_pages(pdf, limits)
+        layout = lay_out(self._pages)
+        self._lines = [(block.page, line) for block in layout.blocks for line in block.lines]
+        self._starts = list(accumulate(map(len, layout.pieces), initial=0))
+        self._length = len(layout.text)
+        self._glyphs: dict[int, list[Glyph]] = {}
 
-        @cache
-        def glyphs(page: int) -> list[Glyph]:
-            with OpenPage(pdf, page) as opened:
-                return _glyphs(opened, pages[page].turn)
-
-        found = []
-        for start, end in spans:
-            if not 0 <= start <= end <= len(layout.text):
-                raise ValueError(f"The span {start} to {end} is outside the text.")
-            marks = []
-            for index in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
-                page, line = lines[index]
-                first, last = max(start - starts[index], 0), end - starts[index]
-                if end > starts[index + 1]:
-                    last = len(line.text)  # with the hyphen that the text has dropped
-                if not line.text[first:last].strip():
-                    continue
-                box = _part(line, first, last, glyphs(page)[line.start : line.end])
-                marks.append(Rectangle(page + 1, *_displayed(box, pages[page])))
-            found.append(marks)
-    return found
+    def rectangles(self, start: int, end: int) -> list[Rectangle]:
+        """One for each line that this span of `Document.text` touches."""
+        if not 0 <= start <= end <= self._length:
+            raise ValueError(f"The span {start} to {end} is outside the text.")
+        starts, marks = self._starts, []
+        for index in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
+            page, line = self._lines[index]
+            first, last = max(start - starts[index], 0), end - starts[index]
+            if end > starts[index + 1]:
+                last = len(line.text)  # with the hyphen that the text has dropped
+            if not line.text[first:last].strip():
+                continue
+            if page not in self._glyphs:
+                with OpenPage(self._pdf, page) as opened:
+                    self._glyphs = {page: _glyphs(opened, self._pages[page].turn)}
+            box = _part(line, first, last, self._glyphs[page][line.start : line.end])
+            marks.append(Rectangle(page + 1, *_displayed(box, self._pages[page])))
+        return marks
 
 
 def _glyphs(page: OpenPage, turn: int) -> list[Glyph]:

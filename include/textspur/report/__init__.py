@@ -1,0 +1,1 @@
+"""The report for an examination board: evidence, and no verdict."""

@@ -1,0 +1,99 @@
+"""One finding, and one part of one of its passages on both sides."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
+
+from textspur.document import Document
+from textspur.report.audience import Audience
+from textspur.report.excerpts import Excerpt, Span, marked, next_word, parts_of
+from textspur.report.sources import SHOWN_WITH_SOURCE, Sources
+from textspur.reuse.passage import Passage
+from textspur.screening import asking
+from textspur.screening.assessment import Assessor
+from textspur.screening.passages import stored_passages
+from textspur.web.problem import Problem
+from textspur.web.viewer import Viewer
+from textspur.workspace import Workspace
+
+# In characters. A longer page is no page to read, and is cut like a text that has none.
+_CONTEXT, _LONGEST_PAGE = 700, 10_000
+_MOST_PAGES, _MOST_MARKS = 4, 100
+
+
+class Side(Struct):
+    key: int
+    excerpt: Excerpt
+    # Either page numbers, each with the spans to mark on it, or the text with its surroundings.
+    pages: list[tuple[int, str]] = []
+    text: Markup = Markup()
+
+
+class Comparison:
+    """Only this source is assessed, so the page is as quick with 200 sources as with one."""
+
+    def __init__(self, workspace: Workspace, viewer: Viewer, key: int, source_key: int) -> None:
+        with workspace.warehouse.reading() as connection:
+            viewer.submission(connection, key)
+        work, other = (asking.find_work(workspace, one) for one in (key, source_key))
+        if not (work and other and work.is_screened):
+            raise Problem(404)
+        self._archive = archive = asking.catch_up(workspace, [work.document_key])
+        with workspace.warehouse.reading() as connection:
+            stored = stored_passages(connection, work.document_key)
+        raw = {one: stored[one] for one in stored.keys() & {other.document_key}}
+        prepared = archive.texts[work.document_key]
+        assessment = Assessor(archive, work.document_key, prepared, raw, True).assess(work)
+        matches = [one for one in assessment.matches if one.source.submission_key == source_key]
+        audience = Audience(viewer.language, sees=viewer.sees())
+        self.sources = Sources(replace(assessment, matches=matches), archive, audience)
+        if not self.sources.listed:
+            raise Problem(404)
+        self.work, self.document, self.source = work, prepared.document, self.sources.listed[0]
+        self.match = self.source.match
+
+    def parts(self, passage: Passage) -> list[Span]:
+        """A page at a time, in characters from the passage's start."""
+        starts = (start - passage.offset for start in self.document.page_starts)
+        cuts = sorted({0, passage.length, *(at for at in starts if 0 < at < passage.length)})
+        if self.document.page_starts and all(b - a < _LONGEST_PAGE for a, b in pairwise(cuts)):
+            return list(pairwise(cuts)) or [(0, 0)]
+        return parts_of(passage.length)
+
+    def sides(self, passage: Passage, part: Span) -> tuple[Side, Side | None]:
+        ours, theirs = self.sources.pair(self.source).part(passage, *part)
+        passages, other = self.match.passages, self.match.source
+        left = _side(self.work.submission_key, self.document, ours, passages)
+        if self.source.is_restricted:
+            return left, Side(0, theirs) if passage.excluded in SHOWN_WITH_SOURCE else None
+        document = self._archive.texts[other.document_key].document
+        mirrored = [one.mirrored() for one in passages]
+        return left, _side(other.submission_key, document, theirs, mirrored)
+
+
+def _side(key: int, document: Document, excerpt: Excerpt, passages: list[Passage]) -> Side:
+    (start, end), text = excerpt.span, document.text
+    if document.format == "pdf":
+        pages = excerpt.pages[:_MOST_PAGES]
+        spans = (",".join(_marks(document, page, excerpt.span, passages)) for page in pages)
+        return Side(key, excerpt, pages=list(zip(pages, spans, strict=True)))
+    low = next_word(text, start - _CONTEXT, start) if start > _CONTEXT else 0
+    high = next_word(text, end + _CONTEXT, len(text))
+    html = marked(text[low:high], [(start - low, end - low)])
+    return Side(key, excerpt, text="… " * (low > 0) + html + "…" * (high < len(text)))
+
+
+def _marks(document: Document, page: int, current: Span, passages: list[Passage]) -> Iterator[str]:
+    """The current passage comes last, and so lies on top."""
+    low, high = [*document.page_starts, len(document.text)][page - 1 : page + 1]
+    others = [
+        ("excluded" if one.excluded else "counted", one.offset, one.end)
+        for one in passages
+        if one.offset < high and one.end > low
+    ]
+    for kind, start, end in [*others[: _MOST_MARKS - 1], ("current", *current)]:
+        if max(start, low) < min(end, high):
+            yield f"{kind}-{max(start, low)}-{min(end, high)}"

@@ -1,0 +1,10 @@
+"""A file that the browser saves and does not show."""
+
+from urllib.parse import quote
+
+from fastapi import Response
+
+
+def download(content: bytes, name: str, media_type: str = "application/octet-stream") -> Response:
+    disposition = f"attachment; filename*=utf-8''{quote(name, safe='')}"
+    return Response(content, media_type=media_type, headers={"content-disposition": disposition})
