@@ -54,7 +54,9 @@ def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> li
         ys = frame.down(corners)
         tops, bottoms = np.where(upright, tops, ys.min(0)), np.where(upright, bottoms, ys.max(0))
     text = text.replace(LINE_END_HYPHEN, "-")
-    texts = [text[start:end].replace(GONE, "") for start, end in spans]
+    texts = [text[start:end] for start, end in spans]
+    if GONE in text:
+        texts = [line.replace(GONE, "") for line in texts]
     numbers = [row.tolist() for row in (xs.min(0), tops, xs.max(0), bottoms, sizes)]
     return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends))
 

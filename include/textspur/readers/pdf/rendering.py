@@ -42,16 +42,15 @@ class Comparison:
             _show(objects, texts, False)
             self._ground = self._render(page)
             _show(objects, indices, True)
-            marked = self._render(page)
+            self._marked = self._render(page)
         finally:
             _show(objects, texts, True)
-        self._changed = (
-            np.maximum(marked, self._ground) - np.minimum(marked, self._ground) >= _CONTRAST
-        )
 
     def shows(self, box: int) -> bool:
         """Whether the text changes what is seen in this box."""
-        return bool(np.count_nonzero(self._changed[self._areas[box]]))
+        area = self._areas[box]
+        change = np.subtract(self._marked[area], self._ground[area], dtype=np.int16)
+        return bool(np.count_nonzero(np.abs(change) >= _CONTRAST))
 
     def is_busy(self, box: int) -> bool:
         """Whether the ground in this box has edges both ways, as writing has and a rule has not."""

@@ -38,7 +38,8 @@ def open_structure(data: bytes) -> Structure:
     """A lenient start visits every object of the file, so it is kept for those that need it."""
     with suppress(Exception):
         structure = Structure(io.BytesIO(data), strict=True)
-        if not structure.xref_index:
+        # This fails if the index is numbered wrongly.
+        if structure.root_object:
             structure.strict = False
             return structure
     return Structure(io.BytesIO(data))
