@@ -7,17 +7,14 @@ python -m benchmarks.formats sheet OUT.xlsx [--rows 300000]
 
 import argparse
 import json
-import os
 import random
 import re
-import subprocess
 import sys
 from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import NamedTuple
 
+from benchmarks.running import Cost, measure
 from textspur.document import Role
 from textspur.readers import read
 from textspur.settings import Limits
@@ -26,7 +23,8 @@ LARGE_BYTES = 200_000
 NOT_BODY = (Role.TITLE_PAGE, Role.CONTENTS, Role.BIBLIOGRAPHY, Role.DECLARATION)
 # Each peer prints what `inspect` does: a JSON line for each file, with text and metadata.
 PEER_LOOP = """
-import json, sys
+import json, os, sys
+os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 for file in sys.argv[1:]:
     try:
         text, metadata = extract(file)
@@ -51,24 +49,9 @@ def extract(file):
 }
 
 
-class Run(NamedTuple):
-    cpu_seconds: float
-    megabytes: int
-    opened: set[str]
-
-
-def run(command: list[str], files: list[str]) -> Run:
-    """CPU time counts start-up and children; memory is the peak of the largest process."""
-    with TemporaryFile() as output:
-        process = subprocess.Popen([*command, *files], stdout=output, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise SystemExit(f"{command[0]} ended with {process.returncode}.")
-        output.seek(0)
-        records = (json.loads(line) for line in output if line.startswith(b"{"))
-        opened = {record["file"] for record in records if record.get("text")}
-    return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10, opened)
+def opened_by(cost: Cost) -> set[str]:
+    records = (json.loads(line) for line in cost.output.split("\n") if line.startswith("{"))
+    return {record["file"] for record in records if record.get("text")}
 
 
 def speed(files: list[Path], peers: str, least_files: int) -> None:
@@ -82,20 +65,20 @@ def speed(files: list[Path], peers: str, least_files: int) -> None:
     print(f"| Format | Size | Files | Timed | {' | '.join(commands)} | Against Tika |")
     print("|---" * (len(commands) + 5) + "|")
     for (suffix, size), group in sorted(groups.items()):
-        runs = {name: run(command, group) for name, command in commands.items()}
-        opened = {name: len(result.opened) for name, result in runs.items()}
+        runs = {name: measure(command + group) for name, command in commands.items()}
+        opened = {name: opened_by(result) for name, result in runs.items()}
         # A file that a tool gives up on would count as speed.
-        common = sorted(set.intersection(*(result.opened for result in runs.values())))
+        common = sorted(set.intersection(*opened.values()))
         timed = list(islice(cycle(common), max(len(common), least_files)))
         if timed and timed != sorted(group):
-            runs = {name: run(command, timed) for name, command in commands.items()}
+            runs = {name: measure(command + timed) for name, command in commands.items()}
         cells = [
-            f"{opened[name]}; {len(timed) / result.cpu_seconds:.3g}; {result.megabytes}"
+            f"{len(opened[name])}; {len(timed) / result.cpu:.3g}; {result.megabytes:.0f}"
             if timed
-            else str(opened[name])
+            else str(len(opened[name]))
             for name, result in runs.items()
         ]
-        ratio = f"{runs['Tika'].cpu_seconds / runs['Textspur'].cpu_seconds:.2f}" if timed else ""
+        ratio = f"{runs['Tika'].cpu / runs['Textspur'].cpu:.2f}" if timed else ""
         print(
             f"| {suffix} | {size} | {len(group)} | {len(timed)} | {' | '.join(cells)} | {ratio} |"
         )
