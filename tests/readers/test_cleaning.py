@@ -14,6 +14,7 @@ from textspur.readers.cleaning import clean, clean_value
         ("e\ufb03cient œuvre, ß, x²", "efficient œuvre, ß, x²"),
         ("Sil\xadben\0tren\x07nung", "Silbentrennung"),
         ("a\r\nb\rc\u2028d\te", "a\nb\nc\nd\te"),
+        ("𝑥ℎ 𝐀𝛼 \ud835\udc4e 𝗌𝖺𝗇𝗌 ℝ𝔸𝒜", "xh Aα a sans ℝ𝔸𝒜"),
         ("\ud83d\ude00 \ud83d!", "😀 !"),
     ],
 )
