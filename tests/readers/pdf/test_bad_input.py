@@ -126,7 +126,7 @@ def test_scans_have_no_text_even_with_a_header():
 def test_unknown_glyphs_are_counted_and_many_make_the_document_partial(monkeypatch):
     monkeypatch.setattr(
         "textspur.readers.pdf.pages.Repair.mend",
-        lambda self, page, text, objects: text.replace("#", "\ufffd"),
+        lambda self, page, text, objects, hidden: text.replace("#", "\ufffd"),
     )
     few = read(pdf(*PAGES, show("One w#rd is spoilt on this page.")))
     assert (few.reason, flags(few)) == (None, {"unknown_glyphs": (1, [4])})

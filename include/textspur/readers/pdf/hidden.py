@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2.raw as api
 
 from textspur.readers.pdf import bulk
-from textspur.readers.pdf.characters import GONE, LINE_END_HYPHEN, Span, object_codes
+from textspur.readers.pdf.characters import LINE_END_HYPHEN, Span, object_codes
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.opened import Box, OpenPage
 from textspur.readers.pdf.pictures import is_mostly_picture
@@ -48,9 +48,10 @@ def find_hidden(
     return spans
 
 
-def blank_out(page: OpenPage, text: str, spans: list[Span]) -> str:
-    """`text` with the same length. A space stands where the hidden characters leave a gap."""
-    pieces, done = [], 0
+def blanks(page: OpenPage, text: str, spans: list[Span]) -> dict[int, str]:
+    """What takes the hidden characters' places: nothing, or a space where they leave a gap."""
+    edits: dict[int, str] = {}
+    done = 0
     for start, end in spans:
         while start > done and text[start - 1] == " ":
             start -= 1
@@ -60,9 +61,9 @@ def blank_out(page: OpenPage, text: str, spans: list[Span]) -> str:
             filler = "\r\n"
         else:
             filler = " " if _leaves_gap(page, start - 1, end) else ""
-        pieces += [text[done:start], filler.ljust(end - start, GONE)]
+        edits |= dict.fromkeys(range(start, end), "") | dict(enumerate(filler, start))
         done = end
-    return "".join([*pieces, text[done:]])
+    return edits
 
 
 def _has_ink(character: str) -> bool:

@@ -10,7 +10,7 @@ from textspur.readers.lookalikes import unmask
 from textspur.readers.pdf.annotations import Annotations, read_annotations
 from textspur.readers.pdf.characters import LINE_END_HYPHEN, read_characters
 from textspur.readers.pdf.file import PdfFile
-from textspur.readers.pdf.hidden import STAMP_CHARACTERS, blank_out, find_hidden
+from textspur.readers.pdf.hidden import STAMP_CHARACTERS, find_hidden
 from textspur.readers.pdf.lines import read_lines
 from textspur.readers.pdf.objects import list_objects
 from textspur.readers.pdf.opened import OpenPage
@@ -69,9 +69,9 @@ def _read_page(pdf: PdfFile, page: OpenPage, repair: Repair, content: Content) -
     index = len(content.pages)
     raw, objects = read_characters(page), list_objects(page)
     annotations = read_annotations(page)
-    text = repair.mend(page, raw, objects)
-    if spans := find_hidden(page, raw, objects, annotations.covers, pdf.has_layers):
-        text = blank_out(page, text, spans)
+    spans = find_hidden(page, raw, objects, annotations.covers, pdf.has_layers)
+    text = repair.mend(page, raw, objects, spans)
+    if spans:
         hidden = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
         content.hidden.append(" ".join(clean(hidden).split()))
         content.counts[HIDDEN_TEXT][index] = len("".join(hidden.split()))

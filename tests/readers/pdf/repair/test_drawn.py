@@ -1,7 +1,12 @@
 import io
 import random
+import re
+import textwrap
 
 import pypdfium2 as pdfium
+import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 
 from benchmarks.typesetter import face, typeset
 from tests.readers.pdf.repair.typeset import GERMAN, PLAIN, VERA, painted, words_of
@@ -55,3 +60,22 @@ def test_a_page_that_is_wrapped_in_a_form():
     page.gen_content()
     target.save(file := io.BytesIO())
     assert words_of(file.getvalue()) == GERMAN
+
+
+@pytest.mark.parametrize(("state", "beneath"), [("3 Tr", "ü"), ("1 g", "ü"), ("1 g", "x")])
+def test_a_letter_drawn_over_a_hidden_character_is_read(state, beneath):
+    def paint(canvas):
+        pdfmetrics.registerFont(TTFont("Vera", VERA))
+        canvas.setFont("Vera", 11)
+        for y, line in zip(range(700, 0, -15), textwrap.wrap(GERMAN, 70), strict=False):
+            x = 60
+            for piece in re.split("(ü)", line):
+                if piece == "ü":
+                    canvas.addLiteral(f"q {state}")
+                    canvas.drawString(x, y, beneath)
+                    canvas.addLiteral("Q " + face(VERA).outline(piece, x, y, 11))
+                else:
+                    canvas.drawString(x, y, piece)
+                x += canvas.stringWidth(piece)
+
+    assert words_of(painted(paint)) == GERMAN

@@ -2,7 +2,8 @@
 
 import pypdfium2 as pdfium
 
-from textspur.readers.pdf.characters import GONE
+from textspur.readers.pdf.characters import GONE, Span
+from textspur.readers.pdf.hidden import blanks
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Page
@@ -27,7 +28,7 @@ class Repair:
         self._unmapped, self._mismapped = Unmapped(), Mismapped()
         self._strokes, self._accents, self._drawn = Strokes(), Accents(), Drawn()
 
-    def mend(self, page: OpenPage, text: str, objects: Objects) -> str:
+    def mend(self, page: OpenPage, text: str, objects: Objects, hidden: list[Span]) -> str:
         """`text` has one code point for each of PDFium's characters, and so has the result."""
         if not text:
             return text
@@ -38,6 +39,9 @@ class Repair:
         self._mismapped.mend(draft)
         self._accents.mend(draft)
         self._strokes.mend(draft, bool(self._accents.joined))
+        # Hidden characters go now, or they would stand in the way of the letters drawn over them.
+        if hidden:
+            draft.edits |= blanks(page, draft.result(), hidden)
         self._drawn.mend(draft, objects)
         return draft.result()
 
