@@ -3,7 +3,16 @@ from hashlib import sha256
 
 import pytest
 
-from tests.readers.office.zips import docx, open_file, paragraph, paragraphs, refusal, run, traces
+from tests.readers.office.zips import (
+    docx,
+    links,
+    open_file,
+    paragraph,
+    paragraphs,
+    refusal,
+    run,
+    traces,
+)
 from textspur.document import Asides, Flag, Role
 from textspur.outcome import Reason
 
@@ -178,3 +187,38 @@ def test_a_broken_body_keeps_what_precedes_the_damage():
 
 def test_no_text():
     assert open_file(docx(paragraph(" "))).reason is Reason.NO_TEXT
+
+
+def with_inserted(data):
+    body = paragraph("before") + '<w:altChunk r:id="r0"/>' + paragraph("after")
+    parts = {"word/_rels/document.xml.rels": links(("aFChunk", "chunk")), "word/chunk": data}
+    return docx(body, parts)
+
+
+@pytest.mark.parametrize(
+    "data", [docx(paragraph("one") + paragraph("two")), rb"{\rtf1 one\par two}", b"one\n\ntwo"]
+)
+def test_an_inserted_file_is_read_in_its_place(data):
+    document = open_file(with_inserted(data))
+    assert (document.text, document.reason) == ("before\n\none\n\ntwo\n\nafter", None)
+
+
+def test_an_inserted_file_keeps_its_hidden_text_and_its_people():
+    inner = f'<w:ins w:author="Bob">{run("seen")}</w:ins>' + run("filler", "<w:vanish/>")
+    document = open_file(with_inserted(docx(paragraph(inner))))
+    assert (document.asides.hidden, document.flags) == (["filler"], [Flag("hidden_text")])
+    assert document.metadata.revision_authors == ["Bob"]
+
+
+@pytest.mark.parametrize("data", [b"<html><p>one</p></html>", b"PK\x03\x04 cut off"])
+def test_an_inserted_file_that_cannot_be_read_costs_only_itself(data):
+    document = open_file(with_inserted(data))
+    assert (document.text, document.reason) == ("before\n\nafter", Reason.DAMAGED_PART)
+
+
+def test_inserted_files_do_not_nest_without_end():
+    data = b"innermost"
+    for _ in range(10):
+        data = with_inserted(data)
+    document = open_file(data)
+    assert ("innermost" in document.text, document.reason) == (False, Reason.DAMAGED_PART)

@@ -9,6 +9,7 @@ from textspur.readers.office.docx_styles import WordStyles, shades
 from textspur.readers.office.draft import Draft
 from textspur.readers.office.drawing import GRAPHICS, Drawing
 from textspur.readers.office.flow import Flow
+from textspur.readers.office.inserted import insert_file
 from textspur.readers.office.markup import (
     attribute,
     best_alternative,
@@ -74,7 +75,9 @@ class WordText:
             Drawing(self._draft, self._package, self._part, labels).graphic(element)
             labels.close()
         elif name == "altChunk":
-            self._draft.lose("an inserted file that Word converts on opening")
+            insert_file(
+                self._draft, self._package, self._part, element, self._flow, look_of(around)
+            )
         elif name == "background":
             self._draft.page_coloured = len(element) > 0 or is_shade(attribute(element, "color"))
         else:
