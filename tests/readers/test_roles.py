@@ -98,3 +98,10 @@ def test_a_review_of_the_literature_is_no_bibliography():
 def test_a_bibliography_runs_through_subheadings_and_ends_at_an_appendix():
     found = roles("# References", "# Books", REFERENCE, "# Appendix A", REFERENCE)
     assert found == "heading heading bibliography heading body"
+
+
+@pytest.mark.parametrize("mark", ["# ", ""])
+def test_own_publications_are_a_bibliography_with_or_without_a_heading_style(mark):
+    title = f"{mark}Publikace autora vztahující se k tématu této práce"
+    found = roles("# Literatura", REFERENCE, title, REFERENCE, PROSE)
+    assert found == "heading bibliography heading bibliography body"

@@ -39,6 +39,9 @@ _BIBLIOGRAPHY = r"""
   | \w+graph(y|ie)\ (and|et)\ (references|\w+graphie)
   | references\ bibliographiques | referencias(\ bibliograficas)? | fuentes(\ consultadas)?
   | (spis|wykaz)\ (literatury|zrodel) | pismiennictwo | zrodla
+  | (eigene\ )?(publikationen|veroffentlichungen) | publikations(liste|verzeichnis)
+  | ((list\ of|liste\ des|lista\ de)\ )?(own\ |author.?s\ )?publica(tions|ciones)
+  | ([sz][eo]znam\ |spis\ |wykaz\ )?publika(ce|ci[ei]?|cj[ei])(\ autor.*)?
 """
 _DECLARATION = r"""
     ((eidesstattliche|ehrenwortliche|personliche|schriftliche)\ )?
@@ -49,10 +52,14 @@ _DECLARATION = r"""
   | (cestne\ )?(prohlaseni|vyhlasenie|prehlasenie)(\ autor\w+)?
   | (attestation|engagement)\ (sur|de)\ .* | declaracion(\ (de\ .*|jurada))? | oswiadczenie(\ .*)?
 """
-_TITLE = re.compile(
-    f"(?:{_NUMBER})?(?x:(?P<{Role.CONTENTS}>{_CONTENTS})|(?P<{Role.BIBLIOGRAPHY}>{_BIBLIOGRAPHY})"
-    f"|(?P<{Role.DECLARATION}>{_DECLARATION}))[.:]?"
-)
+_PARTS = {
+    Role.CONTENTS: _CONTENTS,
+    Role.BIBLIOGRAPHY: _BIBLIOGRAPHY,
+    Role.DECLARATION: _DECLARATION,
+}
+# Groups that capture would make every failed alternative several times as slow.
+_NAMES = "|".join(f"(?P<{part}>{names.replace('(', '(?:')})" for part, names in _PARTS.items())
+_TITLE = re.compile(f"(?:{_NUMBER})?(?x:{_NAMES})[.:]?")
 LONGEST_TITLE = 80
 
 APPENDIX = re.compile(r"\b(?:anhang|anlage|appendi|priloh|annex|anexo|apendice|zalacznik|dodat)")

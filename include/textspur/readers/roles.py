@@ -43,7 +43,9 @@ def assign_roles(text: str, paragraphs: list[Paragraph]) -> None:
             continue
         # Unstyled titles are short; trying only those keeps this pass cheap.
         is_short = 4 < end - start < 40 and (text[end - 1].isalpha() or text[end - 1] == ":")
-        if (is_short or role is Role.HEADING) and (part := wording.part_named(text[start:end])):
+        follows_list = index > 1 and paragraphs[index - 2].role is Role.BIBLIOGRAPHY
+        may_be_title = is_short or follows_list or role is Role.HEADING
+        if may_be_title and (part := wording.part_named(text[start:end])):
             after = _mark_part(text, paragraphs, index, part)
             if after > index:
                 paragraph.role, index = Role.HEADING, after
