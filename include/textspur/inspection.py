@@ -6,13 +6,15 @@ from typing import Any
 import msgspec
 
 from textspur.document import Document
-from textspur.language.detect import detect
+from textspur.language.detect import guess_from_samples
 from textspur.outcome import Refusal
 from textspur.readers.parser import Parser
 from textspur.settings import Limits, absolute
 from textspur.sources.fetch import fetch, refuse, unfold
 from textspur.sources.file import File, relative, shown
 from textspur.sources.walk import walk
+
+_LANGUAGE_SAMPLES = 50
 
 
 def read_files(paths: Iterable[str], limits: Limits) -> Iterator[tuple[File, Document | None]]:
@@ -43,6 +45,7 @@ def _parse(parser: Parser, file: File, data: bytes) -> Document | None:
 def describe(file: File, document: Document | None) -> dict[str, Any]:
     """The record that `textspur inspect --json` prints."""
     document = document or Document(format="", text="", paragraphs=[])
+    text = document.text
     record = {
         "file": file.path,
         "format": document.format or None,
@@ -50,11 +53,11 @@ def describe(file: File, document: Document | None) -> dict[str, Any]:
         "reason": file.reason,
         "advice": file.reason and f"{file.reason.advice} {file.detail}".strip(),
         "pages": len(document.page_starts) or None,
-        "language": detect(document.text, guess=True) if document.text else None,
+        "language": guess_from_samples(text, _LANGUAGE_SAMPLES) if text else None,
         "flags": [flag.name for flag in document.flags],
         "flag_details": document.flags,
         "asides": document.asides,
         "metadata": document.metadata,
-        "text": document.text,
+        "text": text,
     }
     return msgspec.to_builtins(record)

@@ -9,6 +9,7 @@ UNKNOWN = "und"
 # CLD2 rejects control characters and non-characters as invalid UTF-8.
 _REJECTED = re.compile("[^\n -~\xa0-\ud7ff\ue000-\ufdcf\ufdf0-\ufffd]")
 _GUESS_FROM_PARTS = 100
+_SAMPLE_LENGTH = 400
 _PROSE_STOP_WORDS = 4
 _WITHDRAWN_CODES = {"iw": "he", "jw": "jv"}
 
@@ -24,6 +25,14 @@ def detect(text: str, *, guess: bool = False) -> str:
     if code in ("un", "xx", "xxx") or not (reliable or guess):
         return UNKNOWN
     return _WITHDRAWN_CODES.get(code, code)
+
+
+def guess_from_samples(text: str, samples: int) -> str:
+    """The likeliest language of a text, at a cost that does not grow with its length."""
+    if len(text) > samples * _SAMPLE_LENGTH:
+        starts = range(0, len(text), len(text) // samples)
+        text = " ".join(text[start : start + _SAMPLE_LENGTH] for start in starts)
+    return detect(text, guess=True)
 
 
 def detect_parts(parts: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ def _inflates(stream: bytes) -> bool:
         # In blocks, because a small stream can unpack to gigabytes.
         for start in range(0, len(stream), _BLOCK):
             inflater.decompress(stream[start : start + _BLOCK])
-    except isal_zlib.error:
+    except isal_zlib.error:  # type: ignore[misc]
         return False
     return inflater.eof
 

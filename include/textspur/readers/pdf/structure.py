@@ -11,7 +11,7 @@ from pypdf.generic import IndirectObject, PdfObject, read_object
 class Structure(PdfReader):
     def get_object(self, indirect_reference: int | IndirectObject) -> PdfObject | None:
         """pypdf would parse all the hundreds of objects that are packed with the one wanted."""
-        number = getattr(indirect_reference, "idnum", indirect_reference)
+        number: Any = getattr(indirect_reference, "idnum", indirect_reference)
         if number in self.xref_objStm and self.cache_get_indirect_object(0, number) is None:
             # A stream that is not as the standard says is left to pypdf and its repairs.
             with suppress(LookupError, ValueError, TypeError):

@@ -25,6 +25,7 @@ _SUFFIXES = frozenset(
 )
 # How far around a break to look for the whole word; a bound keeps long books linear.
 _REACH = 30_000
+_LANGUAGE_SAMPLES = 10
 
 
 class Hyphens:
@@ -113,11 +114,9 @@ class Hyphens:
 
     @cached_property
     def _language(self) -> str:
-        from textspur.language.detect import detect
+        from textspur.language.detect import guess_from_samples
 
-        text = self._text
-        step = max(len(text) // 10, 400)
-        return detect(" ".join(text[at : at + 400] for at in range(0, len(text), step)), guess=True)
+        return guess_from_samples(self._text, _LANGUAGE_SAMPLES)
 
 
 def _is_address(token: str) -> bool:
