@@ -154,6 +154,14 @@ def test_single_uploads_leave_the_large_segment_alone(load, engine, home):
     assert (len(found("kiln")), len(found("id:new"))) == (40, 9)
 
 
+def test_a_facet_counts_exactly_across_segments(load, engine):
+    crowd = {f"{number}_{copy}.txt": "A kiln." for number in range(100, 220) for copy in "ab"}
+    load(crowd | {"7_a.txt": "A kiln."}, "--pattern", "{submitter}_*")
+    engine.index.catch_up()
+    load({f"7_{copy}.txt": "A kiln." for copy in "bcd"}, "--pattern", "{submitter}_*")
+    assert engine.view(EVERYTHING).search("kiln", with_facets=True).facets["person"][0] == ("7", 4)
+
+
 def test_a_view_that_cannot_wait_shows_nothing_out_of_date(load, engine, home):
     load({"a.txt": "A kiln.", "b.txt": "Another kiln."})
     engine.index.catch_up()

@@ -15,7 +15,7 @@ from textspur.workspace import Workspace
 NUMBERED = " ".join(f"w{number}" for number in range(1500))
 FILES = {
     "de.txt": "Das Kind läuft jeden Morgen durch die grüne Straße und ging dann zu den Häusern, weil es dort wohnt.",
-    "en.txt": "The mice went home after the poet had written about the weather, and they were very happy.",
+    "en.txt": "The mice went home after the poet had written about the weather, and they were very kind.",
     "cs.txt": "Lidé šli včera večer přes řeku do města, protože tam chtěli koupit nové knihy pro své děti.",
     "sk.txt": "Ľudia sa včera večer prechádzali po uliciach, pretože sa chceli pozrieť na nové kostoly v meste.",
     "fr.txt": "Les chevaux ont fermé les yeux quand l'orage est arrivé dans le village et sur les collines.",
@@ -80,9 +80,9 @@ def marked(hit):
         ("tener", "es", "tuvo"), ("lápiz", "es", "lápices"), ("iść", "pl", "szedł"), ("pies", "pl", "psami"),
         ("Brücke", "loose", "Brücke"), ("Bauwerk", "loose", "Bauwerk"), ("finster", "loose", "finsteren"),
         ("学习", "code", "学习"), ("jane.doe@example.org", "code", "jane.doe@example.org"),
-        ("*vark", "long", "Aardvark"), ("ze?u", "long", "zebu"), ("zebu?", "long", "zebu"), ("haus*", "de", "Häusern"),
+        ("?ebu", "long", "zebu"), ("*vark", "long", "Aardvark"), ("ze?u", "long", "zebu"), ("zebu?", "long", "zebu"), ("haus*", "de", "Häusern"),
         ("adrvark~", "long", "Aardvark"), ("ezbu~", "long", "zebu"), ('"grün* Str*"', "de", "grüne Straße"),
-        ('"kind morgen"~2', "de", "Kind läuft jeden Morgen"),
+        ('"morgen jeden"~2', "de", "Morgen"), ('"kind morgen"~2', "de", "Kind läuft jeden Morgen"),
     ],
 )  # fmt: skip
 def test_a_word_is_found_and_marked(view, query, name, shown):
@@ -95,7 +95,7 @@ def test_a_word_is_found_and_marked(view, query, name, shown):
     [
         *((name, "umlaut spelt bare") for name in ("Müller", "Mueller", "Muller", "müll*")),
         ('"Hans Muller"', "umlaut spelt"), ("„Hans Müller“", "umlaut spelt"), ('"Müller Hans"', ""),
-        ("poet", "en"), ("pot", "bare"), ('"lief"', "umlaut"), ("C++", "code"), ("c", "plain"),
+        ("Kinder", "de en"), ("Kindern", "de"), ("poet", "en"), ("pot", "bare"), ('"lief"', "umlaut"), ("C++", "code"), ("c", "plain"),
         ("aardvark zebu", "long"), ("aardvark AND kiln", ""), ("aardvark OR poet", "long en"),
         ("kiln NOT wrote", "a b"), ("kiln -(wrote OR only)", "a"), ("poet OR kiln wrote", "en plain"),
         ("(poet OR kiln) wrote", "en plain"), ("NOT format:txt", "titled basalt broken"),
@@ -167,6 +167,7 @@ def test_documents_like_this_one(view):
 def test_what_is_not_granted_leaves_no_sign(engine, view):
     everything = engine.view(EVERYTHING)
     (closed,) = everything.search("kilowatt").hits
+    assert everything.search("semester:SoSe24").total == 1
     assert "subject" in dict(everything.fields())
     assert everything.suggest("the kil") == ["the kiln", "the kilowatt"]
     assert everything.suggest("hid", "author") == ["hidden"]
@@ -196,7 +197,7 @@ def test_what_is_not_granted_leaves_no_sign(engine, view):
         ("", Hint.NO_WORDS), ("'", Hint.NO_WORDS), ("AND OR", Hint.NO_WORDS), ("\0\ud800", Hint.NO_WORDS),
         ('"', Hint.UNBALANCED), ("(" * 5_000 + "kiln", Hint.UNBALANCED), ("kiln)", Hint.UNBALANCED),
         ("x" * 10_000, Hint.TOO_LONG), (NUMBERED, Hint.TOO_LONG), ("Note:kiln", Hint.UNKNOWN_FIELD),
-        ("*k*", Hint.WILDCARDS), ("*a*b*c*d", Hint.WILDCARDS), ("kiln~2 " * 50, Hint.WILDCARDS),
+        ('"a b c d e"~9', Hint.SLOP), ("*k*", Hint.WILDCARDS), ("*a*b*c*d", Hint.WILDCARDS), ("kiln~2 " * 50, Hint.WILDCARDS),
         ("*a" + "?" * 20 + "b*", Hint.WILDCARDS),
     ],
     ids=lambda value: ascii(value[:12]),

@@ -60,9 +60,14 @@ class Engine:
         """Keep catching up, so that a query seldom has to wait and an erasure does not linger."""
         while not stop.is_set():
             self._catch_up(_PAUSE_SECONDS)
+            self._reopen()
             stop.wait(_PAUSE_SECONDS)
 
     def _look(self) -> tuple[_Opened | None, int | None]:
+        opened = self._reopen()
+        return opened, self.index.lag(opened.state if opened else None)
+
+    def _reopen(self) -> _Opened | None:
         with self._lock:
             state = self.index.state()
             if not (self._opened and self._opened.state == state):
@@ -70,8 +75,7 @@ class Engine:
                 if state:
                     with suppress(ValueError):  # damaged, or being rebuilt
                         self._opened = _Opened(state, Vocabulary(self.index.open(state).searcher()))
-            opened = self._opened
-        return opened, self.index.lag(opened.state if opened else None)
+            return self._opened
 
     def _catch_up(self, patience: float | None) -> bool:
         if patience is None:

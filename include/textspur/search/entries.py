@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row, select
 
 from textspur.document import Document, Metadata
 from textspur.labels import Labels
-from textspur.search.schema import FACETS, PEOPLE, SCHEMA, Entry, field_name, tag
+from textspur.search.schema import ANY_LANGUAGE, FACETS, PEOPLE, SCHEMA, Entry, field_name, tag
 from textspur.search.words import WORDS, links, lowered, plain
 from textspur.storage.contents import read_extraction
 from textspur.warehouse import schema
@@ -22,7 +22,8 @@ _submission, _chunk = schema.fact_submission.c, schema.fact_chunk.c
 # A file with no hash could not be read, and is no version of anything.
 INDEXED = _submission.is_current & _submission.sha256.is_not(None)
 # A title or a folder's name is too short to tell its language, and often not in the text's.
-_METADATA_LANGUAGES = ("de", "en")
+_USUAL_LANGUAGES = ("de", "en")
+_SURE_CHARACTERS = 80
 _RENAMED = {"authors": "author", "comment_authors": "commenter", "revision_authors": "reviser"}
 # Tantivy drops a longer term, and its fast fields fail on one.
 _LONGEST_TERM = 10_000
@@ -89,13 +90,13 @@ def _indexed(
     values = {name: [lowered(value) for value in found] for name, found in fields.items()}
     metadata = list(dict.fromkeys(value for found in values.values() for value in found))
     own = [row.language_key] if row.language_key else []
-    body = lowered(text)
+    body, unsure = lowered(text), [ANY_LANGUAGE] * (len(text) < _SURE_CHARACTERS)
     parts = [
-        *((language, body) for language in own),
+        *((language, body) for language in {*own, *(_USUAL_LANGUAGES if unsure else ())}),
         *((language, lowered(plain(part))) for language, part in foreign),
-        *((language, " ".join(metadata)) for language in {*own, *_METADATA_LANGUAGES}),
+        *((language, " ".join(metadata)) for language in {*own, *_USUAL_LANGUAGES}),
     ]
-    languages = sorted({language for language, _ in parts})
+    languages = sorted({*own, *(language for language, _ in foreign), *unsure})
     entry = Entry(
         row.submission_key, row.collection, row.path, text, page_starts, languages, fields
     )
@@ -114,7 +115,8 @@ def _indexed(
         "course_key": [row.course_key] if row.course_key else [],
         "fields": list(fields),
         "dossiers": list(folders),
-        "languages": languages,
+        "link_languages": list({language for language, _ in parts}),
+        "text_languages": languages,
         **{name: [one[:_LONGEST_TERM] for one in fields.get(name, [])] for name in FACETS},
     }
     indexed = tantivy.Document.from_dict(content, SCHEMA)

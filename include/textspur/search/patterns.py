@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from textspur.search.words import LONGEST_WORD, SPELT_OUT_UMLAUT, folded
+from textspur.search.words import SPELT_OUT_UMLAUT, folded
 
 _UNIT = re.compile(rf"{SPELT_OUT_UMLAUT.pattern}|ss|\?$|.")
 
@@ -19,9 +19,8 @@ def any_of(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(literal, words))})"
 
 
-def wildcard(pattern: str, in_text: bool = False) -> str:
-    """A letter stands for all its accented forms. A final ? may be a question mark."""
-    one, many = (r"[^\W_]", rf"[^\W_]{{0,{LONGEST_WORD}}}") if in_text else (".", ".*")
+def wildcard(pattern: str, one: str = ".", many: str = ".*") -> list[str]:
+    """Piece by piece. A letter stands for its accented forms, and a final ? may be none."""
     parts = []
     for unit in _UNIT.finditer(pattern):
         letter = unit[1] or folded(unit[0])
@@ -32,11 +31,11 @@ def wildcard(pattern: str, in_text: bool = False) -> str:
         elif letter == "ss":
             parts.append("(?:[sśš]{2}|ß)")
         elif len(letter) == 1:
-            accented = f"[{letter}{unit[0][0]}{_accented()[letter]}]"
-            parts.append(accented + "e?" * bool(unit[1] or unit[0] in "äöü"))
+            parts.append(f"[{letter}{unit[0][0]}{_accented()[letter]}]")
+            parts += ["e?"] * bool(unit[1] or unit[0] in "äöü")
         else:
             parts.append(any_of([unit[0], letter]))
-    return "".join(parts)
+    return parts
 
 
 @cache

@@ -10,7 +10,9 @@ from textspur.keys import digest
 from textspur.search.words import lowered, plain
 
 # Raise it when the same submission would be indexed differently. The index then rebuilds itself.
-VERSION = 1
+VERSION = 2
+# Among the languages of a text that is too short to be sure of them.
+ANY_LANGUAGE = "*"
 FACETS = ("collection", "semester", "language", "format", "person")
 PEOPLE = ("submitter", "author", "last_modified_by", "commenter", "reviser", "saved_by")
 # A query may name these even where no submission has them.
@@ -59,7 +61,7 @@ def _schema() -> Schema:
     builder.add_text_field("links", tokenizer_name="raw", index_option="basic")
     for name in ("collection_key", "course_key"):
         builder.add_integer_field(name, indexed=True)
-    for name in ("fields", "dossiers", "languages"):
+    for name in ("fields", "dossiers", "link_languages", "text_languages"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in FACETS:
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")

@@ -6,22 +6,23 @@ Tantivy's own snippets read the whole text word by word, and know neither wildca
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from textspur.search.patterns import literal, wildcard
-from textspur.search.queries import forms_of
-from textspur.search.schema import Entry
-from textspur.search.syntax import Phrase, has_wildcard
+from textspur.search.queries import Forms, forms_of
+from textspur.search.schema import ANY_LANGUAGE, Entry
+from textspur.search.syntax import Phrase
 from textspur.search.vocabulary import Vocabulary
 from textspur.search.words import LONGEST_WORD, UNSPACED, WORDS, lowered
 
 _BEFORE, _LENGTH = 70, 240
 _MOST_PHRASES, _MOST_MATCHES = 12, 30
 _GAP = r"[\W_]{0,200}+"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SPACE = re.compile(r"\s+")
 
 
@@ -43,49 +44,72 @@ class _Match(NamedTuple):
 class Highlighter:
     def __init__(self, phrases: Iterable[Phrase], vocabulary: Vocabulary) -> None:
         self._phrases = list(dict.fromkeys(phrases))[:_MOST_PHRASES]
-        self._pattern = cache(partial(_pattern, vocabulary))
+        self._all_languages = tuple(vocabulary.languages)
+        self._forms = cache(lambda phrase, languages: forms_of(phrase, vocabulary, languages))
 
     def snippet(self, entry: Entry) -> Snippet:
         """From the text if that matches, else from the metadata, else the text's beginning."""
         # The exact class of letters takes far longer to compile, and few texts need it.
         letter = rf"[^\W_{UNSPACED}]" if {"zh", "ja"} & set(entry.languages) else r"[^\W_]"
-        if matches := self._matches(entry.text, "text", letter):
+        languages = tuple(
+            one for one in self._all_languages if {one, ANY_LANGUAGE} & set(entry.languages)
+        )
+        if matches := self._matches(entry.text, "text", languages, letter):
             return _cut(entry.text, matches, entry.page_starts)
         for name, values in entry.fields.items():
-            if matches := self._matches(text := "; ".join(values), name, letter):
+            if matches := self._matches(
+                text := "; ".join(values), name, self._all_languages, letter
+            ):
                 return structs.replace(_cut(text, matches, []), field=name)
         return _cut(entry.text, [], entry.page_starts)
 
-    def _matches(self, text: str, field: str, letter: str) -> list[_Match]:
-        found, lower = [], ""
-        for number, phrase in enumerate(self._phrases):
-            if phrase.field in ("", field):
-                lower = lower or lowered(text)
-                pattern = self._pattern(
-                    phrase, letter, _near(phrase, lower) if phrase.edits else ()
-                )
-                matches = islice(pattern.finditer(lower), _MOST_MATCHES)
+    def _matches(
+        self, text: str, field: str, languages: tuple[str, ...], letter: str
+    ) -> list[_Match]:
+        phrases = [phrase for phrase in self._phrases if phrase.field in ("", field)]
+        found, lower = [], lowered(text) if phrases else ""
+        for number, phrase in enumerate(phrases):
+            forms = self._forms(phrase, languages)
+            if phrase.edits:
+                forms = (forms[0] + _near(phrase, lower),)
+            pattern = _pattern(phrase, forms, letter)
+            first = pattern.search(lower)
+            if phrase.slop and not first:  # its words have changed places, so one has to do
+                at = phrase.words.index(max(phrase.words, key=len))
+                pattern = _pattern(Phrase(phrase.words[at : at + 1]), forms[at : at + 1], letter)
+                first = pattern.search(lower)
+            if first:
+                # A lone phrase is shown where it first stands, so the rest need not be read.
+                end = len(lower) if phrases[1:] else first.end() + 2 * _LENGTH
+                matches = islice(pattern.finditer(lower, first.start(), end), _MOST_MATCHES)
                 found += [_Match(*match.span(), number) for match in matches]
         return sorted(found)
 
 
-def _pattern(
-    vocabulary: Vocabulary, phrase: Phrase, letter: str, near: tuple[str, ...]
-) -> re.Pattern[str]:
-    def whole(form: str) -> str:
-        if re.match(f"[{UNSPACED}]", form):
-            return form
-        # With a letter first, `re` skips ahead to it instead of trying every position.
-        return f"{literal(form)}(?<!{letter}.{{{len(form)}}})(?!{letter})"
+@lru_cache(maxsize=256)
+def _pattern(phrase: Phrase, forms: Forms, letter: str) -> re.Pattern[str]:
+    """Where it can, a word starts with a letter and only then looks behind.
 
-    words = []
-    for word in phrase.words:
-        if has_wildcard(word):
-            is_word = f"(?<!{letter})(?={letter}{{1,{LONGEST_WORD}}}+(?!{letter}))"
-            words.append(f"{is_word}(?>{wildcard(word, True)}(?!{letter}))")
-        else:
-            forms = [*forms_of(phrase, word, vocabulary), *near]
-            words.append(f"(?:{'|'.join(map(whole, forms))})")
+    `re` then skips ahead to that letter instead of trying every position.
+    """
+    ends = f"(?!{letter})"
+
+    def whole(form: str) -> str:
+        if _UNSPACED.match(form):
+            return form
+        return f"{literal(form)}(?<!{letter}.{{{len(form)}}}){ends}"
+
+    def wild(word: str) -> str:
+        pieces = wildcard(word, letter, f"{letter}{{0,{LONGEST_WORD}}}")
+        is_short = f"(?={letter}{{0,{LONGEST_WORD}}}+{ends})"
+        is_one_letter = pieces[0].endswith("]")
+        start = f"{pieces.pop(0)}(?<!{letter}.)" if is_one_letter else f"(?<!{letter})"
+        return f"{start}{is_short}(?>{''.join(pieces)}{ends})"
+
+    words = [
+        f"(?:{'|'.join(map(whole, choices))})" if choices else wild(word)
+        for word, choices in zip(phrase.words, forms, strict=True)
+    ]
     between = rf"(?:{_GAP}[^\W_]++){{0,{phrase.slop}}}?" * bool(phrase.slop) + _GAP
     return re.compile(words[0] + "".join(f"(?>{between}{word})" for word in words[1:]))
 
@@ -95,7 +119,9 @@ def _near(phrase: Phrase, text: str) -> tuple[str, ...]:
     from rapidfuzz.process import extract
 
     words = set(WORDS.analyze(" ".join(set(text.split()))))
-    found = extract(phrase.words[0], sorted(words), scorer=OSA.distance, score_cutoff=phrase.edits)
+    found = extract(
+        phrase.words[0], sorted(words), scorer=OSA.distance, score_cutoff=phrase.edits, limit=20
+    )
     return tuple(word for word, *_ in found)
 
 

@@ -7,9 +7,12 @@ from enum import StrEnum
 from msgspec import Struct
 
 from textspur.search.words import LONGEST_WORD, lowered, plain, words_of
+from textspur.semester import parse_semester
 
 MOST_WORDS, MOST_PATTERNS = 100, 8
-_MOST_CHARACTERS, _MOST_STARS, _DEEPEST, _MOST_SLOP = 2_000, 3, 12, 50
+_MOST_CHARACTERS, _MOST_STARS, _DEEPEST = 2_000, 3, 12
+# Tantivy's time for a sloppy phrase explodes with its length.
+_MOST_SLOP, _MOST_SLOPPY_WORDS = 50, 4
 _QUOTES = '"„“”«»'
 _TOKEN = re.compile(
     rf"""
@@ -35,6 +38,7 @@ class Hint(StrEnum):
     UNKNOWN_FIELD = "unknown_field"
     NO_SUCH_FIELD = "no_such_field"
     WILDCARDS = "wildcards"
+    SLOP = "slop"
     CATCHING_UP = "catching_up"
 
 
@@ -128,11 +132,17 @@ class Parser:
         # In a quotation, ? is a question mark.
         words = self._words(token["phrase"].replace("?", " "))
         slop = min(int(token["slop"] or 0), _MOST_SLOP)
+        is_simple = len(words) <= _MOST_SLOPPY_WORDS and not any(map(has_wildcard, words))
+        if slop and not (is_simple and self._may_be_pattern()):
+            self.hints.add(Hint.SLOP)
+            slop = 0
         return Phrase(words, field, len(words) > 1, slop) if words else None
 
     def _word(self, typed: str, field: str) -> Node | None:
         if not typed.strip("*"):
             return Anything(field) if self._within_limit(["*"]) else None
+        if field == "semester" and (semester := parse_semester(typed)):
+            typed = semester.name
         fuzzy = _FUZZY.fullmatch(typed)
         words = self._words(fuzzy[1] if fuzzy else typed)
         if fuzzy and len(words) == 1 and not has_wildcard(words[0]) and self._may_be_pattern():
@@ -143,14 +153,14 @@ class Parser:
     def _words(self, typed: str) -> tuple[str, ...]:
         if not has_wildcard(typed):
             return self._within_limit(words_of(typed))
-        words = []
-        for part in _PATTERN_PART.findall(lowered(typed)):
+        words, parts = [], _PATTERN_PART.findall(lowered(typed))
+        for part in parts:
             part = re.sub(r"\*[*?]+|\?+$", lambda run: run[0][0], part)
             letters = sum(map(str.isalnum, part))
             if not has_wildcard(part) or not letters:
                 words += words_of(part)
             elif (
-                (letters > 1 or part[0].isalnum())
+                (part[0].isalnum() or (letters > 1 and len(parts) == 1))
                 and len(part) <= LONGEST_WORD // 2
                 and part.count("*") <= _MOST_STARS
                 and self._may_be_pattern()

@@ -175,6 +175,14 @@ class View:
     def _facets(self, query: Query) -> dict[str, list[tuple[str, int]]]:
         wanted = {name: {"terms": {"field": name, "size": _FACET_VALUES}} for name in FACETS}
         found = self._searcher.aggregate(self._visible(query), wanted)
+        # Each segment reports only its own most frequent values, so a count may fall short.
+        unsure = {
+            name: wanted[name] for name in FACETS if found[name]["doc_count_error_upper_bound"]
+        }
+        if unsure and self._searcher.num_segments > 1:
+            for name, request in unsure.items():
+                request["terms"]["include"] = [bucket["key"] for bucket in found[name]["buckets"]]
+            found |= self._searcher.aggregate(self._visible(query), unsure)
         return {
             name: [(bucket["key"], bucket["doc_count"]) for bucket in found[name]["buckets"]]
             for name in FACETS

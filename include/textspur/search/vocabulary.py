@@ -1,15 +1,16 @@
 """The words of the archive that a typed word stands for."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from math import log
 
 from tantivy import Searcher
 
 from textspur.language.words import lemma
 from textspur.search.schema import Entry
-from textspur.search.words import INFLECTION, SPELLING, WORDS, lemmas, lowered, spellings
+from textspur.search.words import SPELLING, WORDS, lemmas, lowered, spellings
 
 # Each has a word list in memory, and a form is looked up in each.
 _MOST_LANGUAGES, _MOST_FORMS = 12, 60
@@ -21,7 +22,8 @@ class Vocabulary:
 
     def __init__(self, searcher: Searcher) -> None:
         self.searcher = searcher
-        self.forms = lru_cache(maxsize=10_000)(self._forms)
+        self._spelt = lru_cache(10_000)(self._look_up_spellings)
+        self._inflected = lru_cache(10_000)(self._look_up_inflections)
 
     def documents_with(self, word: str) -> int:
         return self.searcher.doc_freq("text", word)
@@ -41,15 +43,17 @@ class Vocabulary:
         telling = (word for word in ranked if all(lemma(word, one) for one in entry.languages))
         return list(islice(telling, _TELLING_WORDS))
 
-    def _forms(self, word: str, inflect: bool) -> tuple[str, ...]:
-        """The word itself comes first."""
-        found = [word, *self._linked(SPELLING, spellings(word, self._languages))]
-        if inflect:
-            bases = {
-                base for form in found for one in self._languages for base in lemmas(form, one)
-            }
-            found += self._linked(INFLECTION, bases.union(found))
+    def forms(self, word: str, languages: Iterable[str]) -> tuple[str, ...]:
+        """The word itself, its spellings, and its inflections in these languages."""
+        found = chain(self._spelt(word), *(self._inflected(word, one) for one in languages))
         return tuple(dict.fromkeys(found))[:_MOST_FORMS]
+
+    def _look_up_spellings(self, word: str) -> list[str]:
+        return [word, *self._linked(SPELLING, spellings(word, self.languages))]
+
+    def _look_up_inflections(self, word: str, language: str) -> list[str]:
+        spelt = set(self._spelt(word))
+        return self._linked(f"{language}:", spelt.union(*(lemmas(one, language) for one in spelt)))
 
     def _linked(self, kind: str, keys: set[str]) -> list[str]:
         found = []
@@ -61,8 +65,8 @@ class Vocabulary:
         return found
 
     @cached_property
-    def _languages(self) -> list[str]:
-        found = self.searcher.terms_with_prefix("languages", "", limit=_MOST_LANGUAGES)
+    def languages(self) -> list[str]:
+        found = self.searcher.terms_with_prefix("link_languages", "", limit=_MOST_LANGUAGES)
         return [language for language, _ in found]
 
     @cached_property

@@ -1,7 +1,7 @@
 """What a word is, and which words find each other.
 
 The index holds words as written, in lower case. Beside them it holds links such as `=muller müller`
-and `~laufen lief`, so a query can look up the spellings and inflections that the archive uses.
+and `de:laufen lief`, so a query can look up the spellings and inflections that the archive uses.
 """
 
 import re
@@ -15,7 +15,7 @@ from textspur.language.lexicon import lexicon
 from textspur.language.words import lemma
 
 LONGEST_WORD = 80
-SPELLING, INFLECTION = "=", "~"
+SPELLING = "="
 # Chinese and Japanese have no spaces: each character is a word, and a run of them a phrase.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 WORDS = TextAnalyzerBuilder(
@@ -86,7 +86,7 @@ def _links(written: str, language: str) -> tuple[str, ...]:
         for word in WORDS.analyze(written)
         for kind, keys in (
             (SPELLING, spellings(word, [language])),
-            (INFLECTION, lemmas(word, language)),
+            (f"{language}:", lemmas(word, language)),
         )
         for key in keys
         if key != word
