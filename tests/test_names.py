@@ -7,7 +7,17 @@ STUDENT = [Submitter("kbeisp01", "Katharina Müller-Beispiel")]
 
 
 @pytest.mark.parametrize(
-    "name", ["Mueller-Beispiel, K.", "KATHARINA", "Kathi", "kbeisp01", "k.muller", "kmueller"]
+    "name",
+    [
+        "Mueller-Beispiel, K.",
+        "KATHARINA",
+        "Kathi",
+        "kbeisp01",
+        "k.muller",
+        "kmueller",
+        "s1234567@example.org",
+        "Катя Мюллер",
+    ],
 )
 def test_spellings_of_the_submitter(name):
     assert could_be(name, STUDENT)
@@ -19,7 +29,9 @@ def test_a_stranger_needs_known_names_to_be_told():
     assert could_be("Gustav Schreiber", [])
 
 
-@pytest.mark.parametrize("name", ["Microsoft Office User", "Windows-Benutzer", "HP", "admin", "x1"])
+@pytest.mark.parametrize(
+    "name", ["Microsoft Office User", "Windows-Benutzer", "HP", "admin", "x1", "Gastbenutzer"]
+)
 def test_generic_names(name):
     assert is_generic(name)
 
@@ -32,6 +44,11 @@ def test_generic_names(name):
         ("1001, 1002", "Ada Eins; Bo Zwei", [("1001", "Ada Eins"), ("1002", "Bo Zwei")]),
         ("1001 1002", "", [("1001", None), ("1002", None)]),
         ("Ada Eins", "", [(None, "Ada Eins")]),
+        ("2021/0457", "", [("2021/0457", None)]),
+        ("21 4711", "", [("21 4711", None)]),
+        ("1001, B.Sc.", "", [("1001", None)]),
+        ("fehlt", "Ada Eins", [(None, "Ada Eins")]),
+        ("0000000", "--", []),
     ],
 )
 def test_submitters_as_offices_write_them(identifiers, names, expected):

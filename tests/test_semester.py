@@ -40,6 +40,7 @@ def test_what_is_unclear_stays_unknown(text):
 def test_a_number_after_the_semester_is_not_part_of_it():
     assert find_semesters("WS2023/1234567") == {WINTER}
     assert find_semesters("SS24/01") == {SUMMER}
+    assert not find_semesters("LS11/Hausarbeit Fall 12.pdf")
     assert find_semesters("WS23_SS24") == {WINTER, SUMMER}
 
 

@@ -17,23 +17,27 @@ _GENERIC = frozenset(
     pc computer laptop notebook desktop rechner workstation windows microsoft office word excel
     powerpoint macbook imac apple acer asus dell hp lenovo thinkpad medion samsung toshiba sony vaio
     fujitsu huawei surface msi libreoffice openoffice writer latex tex overleaf pandoc python docx
-    openpyxl apache poi aspose google adobe acrobat pdf reportlab scanner template vorlage
+    openpyxl apache poi aspose google adobe acrobat canva pdf reportlab scanner template vorlage
     university universitat universite universidad univerzita uniwersytet hochschule fakultat faculty
     institut institute lehrstuhl department bibliothek library rechenzentrum
     mustermann musterfrau
     """.split()
 )
+_COMPOUND = re.compile("benutzer|rechner|scanner|unnamed|administr")
 _TITLES = frozenset("prof dr dipl ing mgr bc msc bsc phd von van der den del".split())
 _NICKNAME_LETTERS = 3
 
 
 def is_generic(name: str) -> bool:
     words = name_words(name)
-    return not _GENERIC.isdisjoint(words) or max(map(len, words), default=0) < 4
+    letters = "".join(words)
+    return not _GENERIC.isdisjoint(words) or len(letters) < 4 or bool(_COMPOUND.search(letters))
 
 
 def could_be(name: str, submitters: Sequence[Submitter]) -> bool:
     """True unless the submitters' names are known and `name` clearly is none of them."""
+    if re.fullmatch(r"\S*[\d@]\S*", name):  # a login or an address, which may be theirs
+        return True
     words = name_words(name)
     for submitter in submitters:
         own = name_words(submitter.name or "")
@@ -46,6 +50,8 @@ def could_be(name: str, submitters: Sequence[Submitter]) -> bool:
 def _fits(words: list[str], own: list[str]) -> bool:
     # One part of the name is enough: surnames change, and accounts use only the first name.
     joined = "".join(words)
+    if joined.isascii() != "".join(own).isascii():  # another script cannot be compared
+        return True
     if any(part in words or (len(part) > 3 and part in joined) for part in own if len(part) > 1):
         return True
     # "Kathi" for Katharina, or a login such as "emust".

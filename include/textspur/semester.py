@@ -34,6 +34,8 @@ _WITHIN_TEXT = [
         re.I,
     ),
 ]
+# "LS11" is a chair and "Fall 12" a legal case, unless a semester is expected there.
+_VAGUE = re.compile(r"(?:[lz]s|fall|spring|lato|zima)[\s_.-]*\d\d|hs \d\d", re.I)
 _ALONE = _spellings("ws", "ws")
 
 
@@ -86,7 +88,8 @@ def find_semesters(text: str) -> set[Semester]:
     """Every semester that a path or a name mentions."""
     found = set()
     for spelling in _WITHIN_TEXT:
-        found |= {semester for match in spelling.finditer(text) if (semester := _semester(match))}
+        matches = (match for match in spelling.finditer(text) if not _VAGUE.fullmatch(match[0]))
+        found |= {semester for match in matches if (semester := _semester(match))}
         # What one spelling has used is gone: "WS23_SS24" does not hold "23_SS".
         text = spelling.sub(lambda match: "|" if _semester(match) else match[0], text)
     return found

@@ -1,5 +1,6 @@
 """What a file keeps when it is copied, and so may link it to another."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC
 from pathlib import PureWindowsPath
@@ -13,6 +14,9 @@ _DEFAULT_TEMPLATES = frozenset({"normal", "normalemail", "blank", "default", "st
 # A title of fewer words is a genre, such as "Bachelorarbeit".
 _TITLE_WORDS, _TITLE_WORDS_TO_SPARE_ONE, _MOST_TITLE_WORDS = 3, 5, 24
 _STEM_LETTERS = 6
+_FILE_NAME = re.compile(r"^Microsoft \w+ - |\.(?:docx?|odt|rtf|pdf|tex|dvi|pages)$", re.IGNORECASE)
+# Many an account bears just that.
+_FIRST_NAME = re.compile(r"[^\W\d_]{1,9}")
 
 
 class KeyedTrace(NamedTuple):
@@ -37,7 +41,7 @@ def all_traces(document: Document) -> Iterator[KeyedTrace]:
         # A full hour is a date with no time, or a program's stand-in for none.
         if instant.minute or instant.second:
             yield _keyed("created", instant.isoformat(), instant)
-    if metadata.title:
+    if metadata.title and not _FILE_NAME.search(metadata.title):
         yield from (_keyed("title", metadata.title, one) for one in _near_titles(metadata.title))
 
 
@@ -46,10 +50,15 @@ def _keyed(kind: str, value: str, identity: object) -> KeyedTrace:
 
 
 def _people(metadata: Metadata) -> list[str]:
-    """Whoever comments on a text is a supervisor or a proofreader, and links nobody."""
+    """Whoever comments on or corrects a text is a supervisor or a proofreader, and links nobody."""
     editors = [metadata.last_modified_by or "", *metadata.saved_by]
-    named = metadata.authors + [name for name in editors if name not in metadata.comment_authors]
-    return [name for name in named if not is_generic(name)]
+    helpers = metadata.comment_authors + metadata.revision_authors
+    named = metadata.authors + [name for name in editors if name not in helpers]
+    return [
+        name
+        for name in named
+        if not is_generic(name) and not (name.istitle() and _FIRST_NAME.fullmatch(name))
+    ]
 
 
 def _near_titles(title: str) -> Iterator[list[str]]:

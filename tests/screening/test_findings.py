@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.archive import command, ingest, pdf, prose, put, records, rows, statuses
+from tests.support.archive import command, ingest, pdf, prose, put, records, rows, statuses, zipped
 from textspur.screening import asking
 from textspur.screening.decisions import Verdict
 from textspur.screening.settings import store_settings
@@ -249,3 +249,41 @@ def test_compare_pairs_goes_on_after_a_bad_file(share):
     refused = put(pairs, f"{a}\t{put(share / 'empty', '')}")
     assert "has no bytes" in command("compare", "--pairs", refused).stderr
     assert "Line 1" in command("compare", "--pairs", put(pairs, "a b"), code=2).stderr
+
+
+def test_a_folder_that_changes_its_collection_is_no_copy_of_itself(share, configure):
+    put(share / "1.txt", work(1))
+    put(share / "books/2.txt", work(2))
+    ingest(share)
+    ingest(share / "books", "--kind", "references")
+    ingest(share, "--collection", "first")
+    configure(f'[collections.second]\nsource = "{share}"')
+    ingest()
+    assert not findings()
+    assert sorted((s["collection"], s["path"]) for s in records("status")) == [
+        ("references", "2.txt"),
+        ("second", "1.txt"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "folder",
+    ["Gruppe 1-{} Beispiel_{}_assignsubmission_file_", "Abgaben/Team 1/Beispiel_{}_login{}_77"],
+)
+def test_a_teams_copies_in_an_export_are_its_own_work(share, folder):
+    members = {f"{folder.format(name, n)}/a.txt": work(1) for n, name in enumerate(["Ada", "Bo"])}
+    put(share / "export.zip", zipped(members))
+    assert ingest(share)["open_findings"] == 0
+    assert {found["own_share"] for found in findings().values()} == {1}
+
+
+def test_mistakes_in_a_manifest_hide_no_copy_and_turn_none_round(share):
+    put(share / "a.txt", work(1, COPIED))
+    put(share / "b.txt", work(2, COPIED))
+    put(
+        share / "manifest.csv",
+        "file,semester,date,login,name\n"
+        "a.txt,WS19,2020-02-01,4711,Ada Eins\nb.txt,SS24,01.01.1970,4711,Gustav Schreiber",
+    )
+    assert "Row 3" in ingest(share)["warnings"][0]
+    assert list(shares()) == [("b.txt", "a.txt")] and all(shares().values())

@@ -129,3 +129,23 @@ def test_a_broken_manifest_fails_the_run_and_loses_no_label(share):
     put(share / "manifest.csv", "nonsense")
     assert "no header row" in ingest(share, code=1)["errors"][0]
     assert statuses()["a.txt"]["semester"] == "WS 2023/24"
+
+
+def test_labels_outlive_their_row_and_a_move(share):
+    put(share / "old/a.txt", prose(1, 2))
+    put(share / "manifest.csv", "file,semester,Matrikel-Nr. 1,Matrikel-Nr. 2\nold/a.txt,WS23,1,2")
+    ingest(share)
+    put(share / "manifest.csv", "file,semester\nb.txt,SS24")
+    put(share / "b.txt", prose(2, 2))
+    ingest(share)
+    (share / "old").rename(share / "older")
+    ingest(share)
+    found = statuses()["older/a.txt"]
+    assert (found["semester"], found["submitters"]) == ("WS 2023/24", ["1", "2"])
+
+
+def test_a_number_from_the_manifest_keeps_the_name_from_the_export(share):
+    put(share / "Ada Eins_5_assignsubmission_file_/a.txt", prose(1, 2))
+    put(share / "manifest.csv", "file,student number\na.txt,4711")
+    ingest(share)
+    assert rows("SELECT identifier, name FROM dim_submitter") == [("4711", "Ada Eins")]

@@ -29,6 +29,13 @@ def told(pattern, path, source="/mnt/share"):
         (None, "x.zip/Ada Eins_41_assignsubmission_file_/a.pdf", (None, None, [("moodle:41", "Ada Eins")])),
         (None, "x.zip/Essay/Abgaben/Eins_Ada_a_eins_2023/a.pdf", (None, None, [("a_eins", "Ada Eins")])),
         (None, "x.zip/Eins_Ada_aeins_4711/a.pdf", (None, None, [("aeins", "Ada Eins")])),
+        (None, "x.zip/Meine_Thesis_Version_3/a.pdf", (None, None, [])),
+        (None, "Abgaben/von_der_Eins_Ada_ae1_7/a.pdf", (None, None, [("ae1", "Ada von der Eins")])),
+        (None, "x.zip/Participant_5_assignsubmission_file_/a.pdf", (None, None, [("moodle:5", None)])),
+        (None, "x.zip/Teilnehmer_in_5_assignsubmission_file_/a.pdf", (None, None, [("moodle:5", None)])),
+        (None, "Gruppe 1-Ada-Lu Eins_5_assignsubmission_file_/a.pdf", (None, None, [("moodle:5", "Ada-Lu Eins")])),
+        ("{submitter}_*", "Müller_Ada.pdf", (None, None, [(None, "Müller")])),
+        ("{submitter}_*", "bachelorarbeit_eins.pdf", (None, None, [])),
         (None, "x.zip/Eins_Ada_Essay_2023/a.pdf", (None, None, [])),
     ],
 )  # fmt: skip

@@ -52,6 +52,7 @@ def ingest(
     from textspur.settings import Kind
     from textspur.sources.patterns import path_labeller
     from textspur.stages.scope import Request
+    from textspur.warehouse.sources import has_uploads
     from textspur.workspace import Workspace
 
     try:
@@ -70,7 +71,9 @@ def ingest(
         not no_screen,
     )
     with Workspace() as workspace:
-        if not paths and not workspace.settings.collections:
+        with workspace.warehouse.reading() as connection:
+            has_work = paths or workspace.settings.collections or has_uploads(connection)
+        if not has_work:
             raise click.UsageError("Give a PATH, or list collections in the settings file.")
         with _progress() as progress:
             summary = run(workspace, request, workers, progress)

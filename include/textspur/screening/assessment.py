@@ -142,7 +142,11 @@ class Assessor:
     def _match(self, work: Work, source: Work, decided: Sequence[Decision]) -> Match:
         text, is_identical = self._prepared.document.text, source.document_key == self._key
         if is_identical:
-            passages = [Passage(0, len(text), 0, len(text), Kind.VERBATIM)]
+            is_form = self._archive.settings.templates and any(
+                one.kind is CollectionKind.TEMPLATES for one in self.works[self._key]
+            )
+            reason = Excluded.TEMPLATE if is_form else None
+            passages = [Passage(0, len(text), 0, len(text), Kind.VERBATIM, reason)]
         else:
             passages = self._passages(source.document_key)
 

@@ -8,6 +8,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, select
 
 from textspur.labels import Labels
+from textspur.names import could_be
 from textspur.settings import Kind, Semesters
 from textspur.warehouse.schema import dim_collection, fact_submission
 from textspur.warehouse.writes import in_groups
@@ -37,7 +38,13 @@ class Work(msgspec.Struct, kw_only=True):
         return {identity for one in self.labels.submitters if (identity := one.identity)}
 
     def has_submitter_of(self, other: "Work") -> bool:
-        return not self.identities.isdisjoint(other.identities)
+        """One number beside two quite different names is a mistake, and must hide nothing."""
+        return any(
+            ours.identity == theirs.identity and could_be(theirs.name or ours.name or "", [ours])
+            for ours in self.labels.submitters
+            if ours.identity
+            for theirs in other.labels.submitters
+        )
 
     def is_version_of(self, other: "Work") -> bool:
         # One student's file that has overwritten another's is no version of it.

@@ -14,9 +14,7 @@ from textspur.sources.walk import is_system_path
 
 _MAGIC = b"PK\x03\x04"
 # Office files are ZIPs too, and programs are.
-_NOT_A_FOLDER = frozenset(
-    {"[Content_Types].xml", "mimetype", "content.xml", "META-INF/MANIFEST.MF"}
-)
+_NOT_A_FOLDER = frozenset({"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/MANIFEST.MF"})
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _LONGEST_ENTRY_RECORD = 1_000
 

@@ -12,7 +12,7 @@ from textspur.settings import Kind
 from textspur.sources.file import File, relative, shown
 from textspur.sources.manifest import MAX_BYTES, Row, read_manifest
 from textspur.sources.opening import open_file
-from textspur.sources.patterns import path_labeller
+from textspur.sources.patterns import path_labeller, team_of
 from textspur.storage.filesystems import S3Options, filesystem
 
 _MANIFEST_NAMES = ("manifest.csv", "manifest.xlsx")
@@ -61,6 +61,7 @@ def label(source: Source, files: list[File], rows: list[Row], warnings: list[str
     for file in files:
         file.collection, file.path = source.collection, relative(file.location, root)
         file.labels = from_path(file.path)
+    _join_teams(files)
     index = _Index(files if rows else [])
     listed: dict[str, Row] = {}
     lacking: dict[str, File] = {}
@@ -82,8 +83,29 @@ def label(source: Source, files: list[File], rows: list[Row], warnings: list[str
             )
     for file in files:
         if file.location in listed:
-            file.labels = listed[file.location].labels.over(file.labels)
+            file.labels = _listed(listed[file.location], file.labels, warnings)
     return list(lacking.values())
+
+
+def _listed(row: Row, from_path: Labels, warnings: list[str]) -> Labels:
+    labels = structs.replace(row.labels, is_listed=True).over(from_path)
+    # A stand-in such as 1 January 1970 would make a copy the source of its original.
+    if labels.submitted and labels.semester and labels.submitted.year < labels.semester.year - 1:
+        warnings.append(f"Row {row.number} has a date long before its semester.")
+        return structs.replace(labels, submitted=None)
+    return labels
+
+
+def _join_teams(files: list[File]) -> None:
+    """An export files a team's work under each of its members."""
+    teams: dict[str, list[File]] = defaultdict(list)
+    for file in files:
+        if team := team_of(file.path):
+            teams[team].append(file)
+    for its in teams.values():
+        members = tuple(dict.fromkeys(one for file in its for one in file.labels.submitters))
+        for file in its:
+            file.labels = structs.replace(file.labels, submitters=members)
 
 
 def _join(first: Row, second: Row, warnings: list[str]) -> Row:
@@ -94,6 +116,11 @@ def _join(first: Row, second: Row, warnings: list[str]) -> Row:
             warnings.append(f"Rows {first.number} and {second.number} give one file two {field}s.")
             labels = structs.replace(labels, **{field: None})
     members = dict.fromkeys(first.labels.submitters + second.labels.submitters)
+    dates = {row.labels.submitted.date() for row in (first, second) if row.labels.submitted}
+    if len(dates) > 1 and first.labels.names_someone_else(second.labels):
+        # They are two works with one file name, and a group would make one the other's own.
+        warnings.append(f"Rows {first.number} and {second.number} give one file two dates.")
+        return first._replace(labels=structs.replace(labels, submitters=(), submitted=None))
     return first._replace(labels=structs.replace(labels, submitters=tuple(members)))
 
 

@@ -23,7 +23,7 @@ _HEADINGS = {
     "course": "course kurs coursename kursname lehrveranstaltung veranstaltung module modul lv "
     "seminar fach studiengang",
     "identifier": "studentnumber matrikelnummer matrikelnr matrnr matnr matrikel studentid "
-    "studentno studentnr matriculationnumber submitterid idnumber idnummer login username "
+    "mtknr studentno studentnr matriculationnumber submitterid idnumber idnummer login username "
     "benutzername anmeldename kennung",
     "submitter": "submitter submitters student students studentin studierende studierender "
     "einreicher",
@@ -32,7 +32,12 @@ _HEADINGS = {
     "first_name": "firstname vorname givenname",
     "last_name": "lastname nachname surname familyname familienname",
     "submitted": "submitted submittedat submittedon submissiondate abgabedatum abgabe abgegeben "
-    "abgegebenam eingereicht eingereichtam date datum",
+    "abgabetermin abgegebenam eingereicht eingereichtam date datum",
+}
+# A group may have a column for each member: "Matrikelnummer 2".
+_MORE_MEMBERS = {
+    f"identifier {number}": f"{number} ".join([*_HEADINGS["identifier"].split(), ""])
+    for number in range(2, 10)
 }
 _SPREADSHEET_ERROR = re.compile(r"#[A-ZÜ/0]+[!?]?")
 _EXPONENT = re.compile(r"(\d)[.,]?(\d*)E\+(\d+)", re.I)
@@ -103,10 +108,10 @@ def _table(sheet: Sheet) -> dict[int, dict[str, str]] | None:
 
 
 def _columns(header: list[Any]) -> dict[str, int]:
-    headings = [re.sub(r"\(.*\)|[\W_]", "", _text(cell)).lower() for cell in header]
+    headings = [re.sub(r"\(.*\)|[\W_]|(?<!\d)1$", "", _text(cell)).lower() for cell in header]
     return {
         column: headings.index(found[0])
-        for column, known in _HEADINGS.items()
+        for column, known in (_HEADINGS | _MORE_MEMBERS).items()
         if (found := [heading for heading in known.split() if heading in headings])
     }
 
@@ -122,6 +127,8 @@ def _rows(table: dict[int, dict[str, str]], name: str, warnings: list[str]) -> I
     dates = DateColumn(cells.get("submitted", "") for cells in table.values())
     for number, cells in table.items():
         if not cells["file"]:
+            if _submitters(cells):
+                warnings.append(f"{name}, row {number}: it names a submitter, but no file.")
             continue
         semester, submitted = parse_semester(spelt := cells.get("semester", "")), None
         if spelt and not semester:
@@ -150,4 +157,5 @@ def _submitters(cells: dict[str, str]) -> tuple[Submitter, ...]:
             name = name or vague
         else:
             identifier = vague
+    identifier = ";".join(filter(None, [identifier, *(cells.get(n) for n in _MORE_MEMBERS)]))
     return submitters_from(unicodedata.normalize("NFKC", identifier), name)

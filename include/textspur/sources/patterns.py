@@ -16,12 +16,16 @@ _FIELDS = {
     "name": r"[^/]+?",
 }
 _WILDCARDS = {"**/": r"(?:.*/)?", "**": r".*", "*": r"[^/]*"}
-_MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)")
+_MOODLE = re.compile(
+    r"(?P<team>(?:^|.*?/)(?:Gruppe|Group|Team|Standardgruppe|Default.group)(?![a-z])[^/-]*-)?"
+    r"(?(team)|(?:^|.*?/))(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)"
+)
 _ILIAS = re.compile(
-    # Outside its own folders, "Muster_Erika_Essay_2023" could be anything.
-    r"(?:(?P<own>(?:^|/)(?:Abgaben|Submissions|Team \d+)/)|\.zip/(?:[^/]+/)*?)"
-    r"(?P<last>[^/_]+)_(?P<first>[^/_]+)_(?P<login>[^/]+)_(?(own)|(?!(?:19|20)\d\d/))\d+/",
-    re.I,
+    r"(?:(?P<team>(?:^|.*/)Team \d+/)|(?:^|.*/)(?:Abgaben|Submissions)/"
+    # Outside ILIAS's own folders, "Muster_Erika_Essay_2023" could be anything.
+    r"|(?P<loose>.*\.(?i:zip)/(?:[^/]+/)?))"
+    r"(?P<last>(?:(?:van|von|de[rnl]?|zu|da|di)_)*[^/_]+)_(?P<first>[^/_]+)_"
+    r"(?P<login>(?(loose)[a-z\d])[^/]+)_(?(loose)(?!(?:19|20)\d\d/|\d/))\d+/"
 )
 
 
@@ -54,7 +58,11 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 def _from_match(fields: dict[str, str]) -> Labels:
     names = fields.get("name", "").replace("_", " ")
-    submitters = submitters_from(fields.get("submitter", ""), names)
+    identifiers = fields.get("submitter", "")
+    if not re.search(r"\d", identifiers) and not identifiers.islower():
+        # "Müller" in "Müller_Anna.pdf" is no login, and must not make two Müllers one.
+        identifiers, names = "", names or identifiers
+    submitters = submitters_from(identifiers, names)
     return Labels(parse_semester(fields.get("semester", "")), fields.get("course"), submitters)
 
 
@@ -71,10 +79,20 @@ def _in_folders(folders: str) -> set[Semester]:
     return find_semesters(folders)
 
 
+def team_of(path: str) -> str | None:
+    """The start that the paths of one team's members share in an export."""
+    match = _export(path)
+    return match["team"] if match else None
+
+
+def _export(path: str) -> re.Match[str] | None:
+    return (_MOODLE if "_assignsubmission_" in path else _ILIAS).match(path)
+
+
 def _exported_submitters(path: str) -> tuple[Submitter, ...]:
-    if match := _MOODLE.search(path):
+    if not (match := _export(path)):
+        return ()
+    if match.re is _MOODLE:
         # Moodle's number is the participant's id in one assignment, not a student number.
-        return (Submitter(f"moodle:{match['id']}", match["name"].replace("_", " ")),)
-    if match := _ILIAS.search(path):
-        return (Submitter(match["login"], f"{match['first']} {match['last']}"),)
-    return ()
+        return submitters_from(f"moodle:{match['id']}", match["name"].replace("_", " "))
+    return submitters_from(match["login"], f"{match['first']} {match['last']}".replace("_", " "))

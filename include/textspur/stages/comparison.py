@@ -86,9 +86,10 @@ class Comparison:
     def _labels(self, file: File) -> Labels:
         """As they will be loaded: what the API was told comes first."""
         known = self._known.get(file.location)
-        if not (known and known.given):
+        if known is None:
             return file.labels
-        return msgspec.json.decode(known.given, type=Labels).over(file.labels)
+        told = file.labels.after(msgspec.json.decode(known.labels, type=Labels))
+        return msgspec.json.decode(known.given, type=Labels).over(told) if known.given else told
 
     def _labelled_files(self) -> list[File]:
         workspace, (source, place, excluded) = self._workspace, self._scan

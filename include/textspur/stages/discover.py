@@ -14,6 +14,7 @@ from textspur.stages.batching import Batching, cut
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
 from textspur.stages.scope import Request, Scope
+from textspur.stages.uploaded import outdated_uploads
 from textspur.warehouse.runs import run_key, start_run
 from textspur.workspace import Workspace
 
@@ -42,6 +43,7 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
         for scan in Scope(workspace, request).scans():
             with _noting_errors(plan.summary):
                 files += Comparison(workspace, request, scan, plan.summary).work()
+    files += outdated_uploads(workspace, request)
     for number, group in enumerate(cut(files, _weight, batching)):
         batch = Batch(run, number, len(group))
         store.write_table(batch.work_key, files_table(group))

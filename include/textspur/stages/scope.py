@@ -56,16 +56,20 @@ class Scope:
             self._kinds = remembered.collection_kinds(connection)
             by_hand = remembered.known_sources(connection)
         urls = {source.url for source in self._configured}
+        if len(urls) < len(self._configured):
+            raise TextspurError(f"Two collections in {settings_path()} have the same source.")
         self._known = self._configured + [source for source in by_hand if source.url not in urls]
 
     def scans(self) -> list[Scan]:
         request = self._request
+        if not all(request.places):
+            raise TextspurError("A path is empty.")
         if request.places:
             places = sorted({absolute(place) for place in request.places})
             starts = [(self._source_of(place), place) for place in places]
         else:
             starts = [(source, source.url) for source in self._configured if self._fits(source)]
-        if not starts and not request.is_scheduled:
+        if not (starts or request.is_scheduled or self._has_uploads()):
             which = (
                 f'no collection "{request.collection}"' if request.collection else "no collection"
             )
@@ -79,6 +83,10 @@ class Scope:
             scans[source.collection, place] = Scan(source, place, frozenset(s.url for s in inner))
             starts += [(other, other.url) for other in inner if self._fits(other)]
         return list(scans.values())
+
+    def _has_uploads(self) -> bool:
+        with self._workspace.warehouse.reading() as connection:
+            return remembered.has_uploads(connection, self._request.collection)
 
     def _fits(self, source: Source) -> bool:
         request = self._request
@@ -112,27 +120,32 @@ class Scope:
         if request.manifest and source.manifest:
             # A mistyped path must not be remembered.
             read_rows(source.manifest, self._workspace.s3, [])
+        for other in [s for s in self._known if s.url == url and is_folder]:
+            if other in self._configured:
+                raise TextspurError(f'{url} is the source of "{other.collection}" in the settings.')
+            # Its files change their collection, and keep what else is known about them.
+            rules = source.pattern or other.pattern, source.manifest or other.manifest
+            source = structs.replace(source, pattern=rules[0], manifest=rules[1])
+            self._unregister(other)
         # A single file's folder is not remembered: it may be as wide as a home folder.
         self._register(source, remember=is_folder)
-        if is_folder:
-            self._known = [*(s for s in self._known if s != before), source]
+        self._known += [source] * is_folder
         return source
 
     def _inner_sources(self, source: Source, place: str) -> list[Source]:
         """Those with rules of their own stay apart. The others become part of `source`."""
         apart = []
         for other in [s for s in self._known if s.url != place and is_within(s.url, place)]:
-            if other in self._configured:
-                apart.append(other)
-            elif other.collection != source.collection:
-                if not self._request.collection and source not in self._configured:
-                    apart.append(other)
-            elif other.pattern or find_manifest(other, self._workspace.s3):
+            has_rules = other in self._configured or other.collection != source.collection
+            if has_rules or other.pattern or find_manifest(other, self._workspace.s3):
                 apart.append(other)
             else:
-                self._known.remove(other)
-                self._workspace.warehouse.write(partial(remembered.unregister_source, source=other))
+                self._unregister(other)
         return apart
+
+    def _unregister(self, source: Source) -> None:
+        self._known.remove(source)
+        self._workspace.warehouse.write(partial(remembered.unregister_source, source=source))
 
     def _register(self, source: Source, *, remember: bool = True) -> None:
         # A mistyped pattern must not be remembered.

@@ -11,6 +11,7 @@ from textspur.screening.decisions import Verdict
 from textspur.stages.artifacts import Batch, run_prefix
 from textspur.stages.counts import Counts, Summary
 from textspur.stages.discover import Plan, plan_key
+from textspur.stages.erased import drop_erased_artifacts
 from textspur.stages.screen import Lot, Lots, lots_key
 from textspur.warehouse.runs import finish_run, run_key, runs_older_than
 from textspur.warehouse.schema import fact_finding
@@ -41,7 +42,9 @@ def summarise(workspace: Workspace, name: str, errors: Iterable[str] = ()) -> Su
     warehouse.write(partial(flag_strangers, settings=workspace.settings))
     record = msgspec.json.encode(summary).decode()
     warehouse.write(partial(finish_run, name=name, succeeded=not summary.errors, summary=record))
-    if not summary.errors:
+    if summary.errors:
+        drop_erased_artifacts(workspace)
+    else:
         store.remove(run_prefix(run))
     left = [int(folder) for folder in store.children("runs") if folder.isdigit()]
     with warehouse.reading() as connection:

@@ -22,7 +22,8 @@ HasGone = Callable[[str, str, File], bool]
 
 
 def location_key(collection: str, location: str) -> int:
-    return key_of("location", collection, location)
+    """A file of a source is in one collection at a time, or it would be a copy of itself."""
+    return key_of("location", collection if is_upload(location) else None, location)
 
 
 def label_columns(labels: Labels, dimensions: Dimensions) -> Row:
@@ -84,7 +85,9 @@ class Ledger:
         before = row | {"stamp": file.stamp}
         if file.given:
             self._take(row, msgspec.json.decode(file.given, type=Given))
-        labels = self._given.get(row["file_key"], Labels()).over(file.labels)
+        # Other bytes at the same path may be someone else's, whom no manifest has listed.
+        told = file.labels.after(_labels(row)) if "labels" in row else file.labels
+        labels = self._given.get(row["file_key"], Labels()).over(told)
         row.update(
             label_columns(labels, self._dimensions),
             is_current=True,
