@@ -9,22 +9,31 @@ from textspur.reuse.passage import Passage
 
 # In per cent of the bar. A sentence in a book must still be seen.
 _THINNEST = 0.25
-_MOST_TICKS = 10
+_PALEST, _MOST_TICKS = 0.45, 10
 
 
 class Stretch(Struct):
     left: float
     width: float
+    matched: float = 0
+
+    @property
+    def opacity(self) -> float:
+        """Many small matches, each drawn wider than it is, must not look like one solid one."""
+        return round(min(max(self.matched / self.width, _PALEST), 1), 2)
 
 
 def stretches(document: Document, passages: Iterable[Passage]) -> list[Stretch]:
     """Those that touch are one, so there are never more than the bar can show."""
-    scale, found = 100 / max(len(document.text), 1), list[Stretch]()
+    scale, found, reached = 100 / max(len(document.text), 1), list[Stretch](), 0
     for start, end in sorted((one.offset, one.end) for one in passages):
         left = min(start * scale, 100 - _THINNEST)
         if not found or left > found[-1].left + found[-1].width:
             found.append(Stretch(round(left, 2), _THINNEST))
-        found[-1].width = round(max(found[-1].width, end * scale - found[-1].left), 2)
+        last = found[-1]
+        last.width = round(max(last.width, end * scale - last.left), 2)
+        last.matched += max(end - max(start, reached), 0) * scale
+        reached = max(reached, end)
     return found
 
 

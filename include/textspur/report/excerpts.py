@@ -75,7 +75,7 @@ class Pair:
             after = theirs.find(phrase[1], guess, min(guess + _REACH, high))
             # A phrase that recurs says nothing about the place.
             if min(before, after) < 0 <= max(before, after) or 0 <= before == after:
-                guess = max(before, after) - (phrase.start() - here) - 1
+                guess = max(before, after) - (phrase.start() - here)
                 break
         return here, next_word(theirs, max(guess, passage.source_offset), high)
 
@@ -87,7 +87,8 @@ def parts_of(length: int) -> list[Span]:
 
 
 def next_word(text: str, at: int, end: int) -> int:
-    space = _SPACE.search(text, at, min(at + _LONGEST_WORD, end))
+    """The first start of a word from `at` on."""
+    space = _SPACE.search(text, max(at - 1, 0), min(at + _LONGEST_WORD, end))
     return space.end() if space else min(at, end)
 
 

@@ -15,6 +15,8 @@ from textspur.screening.decisions import Decision
 
 # Up to here, all is printed in full. The characters are those of about 150 pages.
 MOST_CHARACTERS, MOST_PASSAGES = 400_000, 1_000
+# A note that less was left out would save no paper.
+_SHORTEST_GAP = 300
 _MOST_PLACES, _PLACE_CHARACTERS = 200, 160
 
 
@@ -109,7 +111,7 @@ def _room(sizes: list[int]) -> int:
 def _rows(
     document: Document, pair: Pair, passage: Passage, room: int
 ) -> Iterator[tuple[Excerpt, Excerpt] | Gap]:
-    if _size(passage) <= room:
+    if _size(passage) <= room + _SHORTEST_GAP:
         yield from (pair.part(passage, *part) for part in parts_of(passage.length))
         return
     half = max(room * passage.length // _size(passage) // 2, 1)

@@ -1,10 +1,12 @@
 """An assessment's sources, numbered, with only what the reader may know of each."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from textspur.report.audience import Audience, Sight, Veil
+from textspur.report.audience import BLANK, Audience, Sight, Veil
 from textspur.report.excerpts import Pair
 from textspur.reuse.passage import Excluded, Passage
 from textspur.screening.archive import Archive
@@ -71,12 +73,21 @@ class Sources:
         theirs = self._archive.texts[source.match.source.document_key].document
         if source.is_restricted:
             theirs = replace(theirs, page_starts=[])
-        cover = self.cover if source.is_restricted else self.veil
+        cover = self._cover_unknown if source.is_restricted else self.veil
         return Pair((self._assessment.document, theirs), (self.veil, cover))
 
     def cover(self, text: str) -> str:
-        """For what the reader cannot look up in the submission itself."""
+        """For what an examiner has written."""
         return self._restricted(self.veil(text))
+
+    def _cover_unknown(self, text: str) -> str:
+        """To blank what the submission spells out beside it would tell whose name that is."""
+
+        def unless_known(blank: re.Match[str]) -> str:
+            name = text[slice(*blank.span())]
+            return name if name in self._assessment.document.text else blank[0]
+
+        return self.veil(re.sub(f"{BLANK}+", unless_known, self._restricted(text)))
 
     def _add(self, match: Match, known: "_Known") -> None:
         work = match.source

@@ -20,7 +20,7 @@ from textspur.web.viewer import Viewer
 from textspur.workspace import Workspace
 
 # In characters. A longer page is no page to read, and is cut like a text that has none.
-_CONTEXT, _LONGEST_PAGE = 700, 10_000
+_WORD, _CONTEXT, _LONGEST_PAGE = 20, 700, 10_000
 _MOST_PAGES, _MOST_MARKS = 4, 100
 
 
@@ -68,7 +68,8 @@ class Comparison:
         passages, other = self.match.passages, self.match.source
         left = _side(self.work.submission_key, self.document, ours, passages)
         if self.source.is_restricted:
-            return left, Side(0, theirs) if passage.excluded in SHOWN_WITH_SOURCE else None
+            alone = Side(0, theirs, text=Markup("<mark>%s</mark>") % theirs.html)
+            return left, alone if passage.excluded in SHOWN_WITH_SOURCE else None
         document = self._archive.texts[other.document_key].document
         mirrored = [one.mirrored() for one in passages]
         return left, _side(other.submission_key, document, theirs, mirrored)
@@ -77,7 +78,12 @@ class Comparison:
 def _side(key: int, document: Document, excerpt: Excerpt, passages: list[Passage]) -> Side:
     (start, end), text = excerpt.span, document.text
     if document.format == "pdf":
-        pages = excerpt.pages[:_MOST_PAGES]
+        bounds = [*document.page_starts, len(text)]
+        # Not those that are empty, or have just the end of a word.
+        pages = [
+            p for p in excerpt.pages if min(bounds[p], end) - max(bounds[p - 1], start) > _WORD
+        ]
+        pages = (pages or excerpt.pages)[:_MOST_PAGES]
         spans = (",".join(_marks(document, page, excerpt.span, passages)) for page in pages)
         return Side(key, excerpt, pages=list(zip(pages, spans, strict=True)))
     low = next_word(text, start - _CONTEXT, start) if start > _CONTEXT else 0
