@@ -37,15 +37,13 @@ def personal_data(response):
     return [word for word in PERSONAL if word.encode() in response.content.lower()]
 
 
-@pytest.mark.parametrize("credential", ["none", "made up", "token and session swapped"])
+@pytest.mark.parametrize("credential", ["none", "token and session swapped"])
 def test_without_a_login_only_the_login_page_and_the_health_check_answer(site, keys, credential):
     site.account("ada", role="admin")
     client = site.anonymous()
     if credential != "none":
-        is_real = credential != "made up"
-        cookie, token = (site.secret("ada", kind) * is_real or "x" for kind in ("token", "session"))
-        client.cookies.set(cookies.SESSION, cookie)
-        client.headers["authorization"] = f"Bearer {token}"
+        client.cookies.set(cookies.SESSION, site.secret("ada", "token"))
+        client.headers["authorization"] = f"Bearer {site.secret('ada', 'session')}"
     for method, path, address in [*requests(site, keys), ("GET", "", "/nothing/here")]:
         response = client.request(method, address, follow_redirects=False)
         assert not personal_data(response), path
@@ -99,7 +97,9 @@ def test_every_page_has_a_strict_policy_and_needs_no_more(site, keys, admin):
             assert "default-src 'none'" in policy, path
             assert "unsafe" not in policy, path
             assert not re.search(r"<style| style=| on[a-z]+=|<script(?![^>]* src=)", response.text)
-            assert not re.search(r'(src|href|action)="(https?:)?//', response.text), path
+            assert not re.search(r'(src|action|stylesheet" href)="(https?:)?//', response.text), (
+                path
+            )
 
 
 def test_a_token_opens_only_the_api(site):

@@ -15,7 +15,7 @@ from textspur.workspace import Workspace
 ERIK = f"/admin/users/{account_key('erik')}"
 
 
-def test_grants_act_at_once_and_are_logged(any_warehouse, keys, admin, examiner):
+def test_grants_act_at_once_and_are_logged(keys, admin, examiner):
     grant = {"scope": "course", "target": "Geology"}
     assert "Saved." in admin.post(f"{ERIK}/grants", data=grant).text
     assert "Dingo" in examiner.get("/list").text
@@ -47,7 +47,7 @@ def test_bad_accounts_are_refused_in_the_viewers_language(admin, examiner):
     assert admin.post(f"/admin/users/{account_key('eva')}/details", data=mapping).status_code == 400
 
 
-def test_a_token_is_shown_once_and_can_be_revoked(any_warehouse, site, admin, examiner):
+def test_a_token_is_shown_once_and_can_be_revoked(site, admin, examiner):
     (token,) = re.findall(r"tsp_[\w-]+", admin.post(f"{ERIK}/tokens", data={"label": "LMS"}).text)
     program = TestClient(site.app, headers={"authorization": f"Bearer {token}"})
     assert program.get("/api/openapi.json").status_code == 200

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -82,7 +83,7 @@ def test_a_login_leads_to_no_other_site(site, target):
     assert log_in(site.anonymous(), next=target).headers["location"] == "/"
 
 
-def test_guessing_is_throttled_but_locks_nobody_else_out(any_warehouse, site, monkeypatch):
+def test_guessing_is_throttled_but_locks_nobody_else_out(site, monkeypatch):
     site.account("eva", password=PASSWORD)
     guesser, elsewhere = site.anonymous(), site.anonymous(client=("192.0.2.7", 1))
     for name in ("eva", "nobody"):
@@ -92,6 +93,13 @@ def test_guessing_is_throttled_but_locks_nobody_else_out(any_warehouse, site, mo
     assert log_in(elsewhere).status_code == 303
     later(monkeypatch, minutes=16)
     assert log_in(guesser).status_code == 303
+
+
+def test_guesses_at_once_do_not_slip_past_the_throttle(any_warehouse, site):
+    site.account("eva", password=PASSWORD)
+    with ThreadPoolExecutor(12) as pool:
+        answers = list(pool.map(lambda _: log_in(site.anonymous(), "guess").status_code, range(24)))
+    assert answers.count(429) >= 24 - 5
 
 
 def test_guessing_from_many_addresses_or_at_many_names_is_throttled(site):

@@ -4,12 +4,18 @@ import zipfile
 
 import openpyxl
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from lxml import html
 
 from tests.support.archive import ingest, pdf, prose, put, rows
 from textspur.messages import catalogue
 from textspur.outcome import Reason, Status
+from textspur.screening.assessment import State
+from textspur.web import roster
 from textspur.web.pages import lists
+from textspur.web.roster import Line
+from textspur.web.workbook import workbook
 
 
 def table(response, number=0):
@@ -36,7 +42,7 @@ def test_empty_states_say_what_to_do(admin, examiner):
         assert "Ask an admin" in examiner.get(path).text
 
 
-def test_overview(any_warehouse, keys, admin):
+def test_overview(keys, admin):
     page = admin.get("/")
     assert [re.findall("Wanda|Dora|Quentin", row) for row in table(page)] == [
         ["Wanda", "Quentin"],
@@ -66,7 +72,7 @@ def test_a_finding_of_traces_alone_needs_sight_of_both_sides(site, share, admin)
     assert ["To review" in row for row in table(eva.get("/list"))] == [False]
 
 
-def test_list(any_warehouse, site, keys, admin):
+def test_list(site, keys, admin):
     assert names(admin.get("/list")) == ["wombat", "dingo", "numbat", "bilby", "quokka"]
     page = admin.get(f"/list?course={keys['botany']}&semester=&collection=&order=student")
     assert names(page) == ["numbat", "bilby", "wombat"]
@@ -82,7 +88,8 @@ def test_list(any_warehouse, site, keys, admin):
     assert ("eva", "list") in rows("SELECT account, action FROM app_access")
 
 
-def test_pages_hold_every_submission_once_and_follow_a_new_load(share, admin):
+def test_pages_hold_every_submission_once_and_follow_a_new_load(share, admin, monkeypatch):
+    monkeypatch.setattr(roster, "_FEW", 0)
     for number in range(53):
         put(share / f"{number:02}.txt", prose(number % 50, 4))
     ingest(share)
@@ -111,6 +118,18 @@ def test_in_the_spreadsheet_text_stays_text_and_unread_work_has_no_share(site, k
     assert copied["Anteil"].number_format == "0.0%"
 
 
+@settings(max_examples=15)
+@given(st.text("=+-@{}<>/r &'A1", min_size=1))
+@example("{=SUM(1,2)}")
+@example("http://example.test")
+@example("<r><t>a</t> & </r>")
+def test_any_text_comes_back_from_the_spreadsheet_as_it_was(text):
+    empty = dict.fromkeys(Line.__struct_fields__)
+    line = Line(**empty | {"title": text, "submitters": (), "state": State.NOT})
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook([line], "en"))).active
+    assert (sheet["H2"].value, sheet["H2"].data_type, sheet["H2"].hyperlink) == (text, "s", None)
+
+
 def test_the_zip_has_a_report_for_each_submission(site, keys, monkeypatch):
     eva = site.client("eva", courses=["Botany"])
     archive = zipfile.ZipFile(io.BytesIO(eva.get("/list/reports.zip").content))
@@ -126,7 +145,7 @@ def test_the_zip_has_a_report_for_each_submission(site, keys, monkeypatch):
     assert "at most 2 reports" in eva.get("/list/reports.zip").text
 
 
-def test_browse(any_warehouse, site, keys, admin):
+def test_browse(site, keys, admin):
     base = f"/browse/{keys['theses']}"
     assert table(admin.get("/browse")) == ["theses Submissions 5"]
     assert table(admin.get(base)) == ["new 4 files", "old 1 file"]
@@ -137,6 +156,16 @@ def test_browse(any_warehouse, site, keys, admin):
     eva = site.client("eva", courses=["Geology"])
     assert table(eva.get(base)) == ["new 1 file"]
     assert eva.get(f"{base}?dossier=old").status_code == 404
+
+
+@pytest.mark.parametrize("any_warehouse", ["mysql"], indirect=True)
+def test_the_pages_query_mysql_too(any_warehouse, site, keys, admin):
+    eva = site.client("eva", courses=["Botany"])
+    assert [len(table(client.get("/"))) for client in (admin, eva)] == [2, 1]
+    assert names(eva.get("/list")) == ["wombat", "numbat", "bilby"]
+    assert names(eva.get("/unread")) == ["bilby"]
+    assert table(eva.get(f"/browse/{keys['theses']}")) == ["new 3 files"]
+    assert len(table(admin.get("/admin/log?account=eva"))) == 4
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ class _LateApp:
         from starlette.concurrency import run_in_threadpool
 
         app = self._app or await run_in_threadpool(self._open)
-        await app(scope, receive, send)
+        # Airflow logs each request's query when it has been answered, and ours may name a student.
+        own, scope["query_string"] = dict(scope), b""
+        await app(own, receive, send)
 
     def _open(self) -> "ASGIApp":
         from textspur.orchestration.connections import task_workspace

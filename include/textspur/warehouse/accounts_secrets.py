@@ -60,9 +60,7 @@ def hash_password(password: str) -> str:
 def check_password(warehouse: Warehouse, name: str, password: str, address: str) -> bool:
     """An unknown name is throttled like a known one, and takes as long."""
     key, place, attempt = account_key(name), key_of("address", address), app_login_attempt.c
-    # Counted before it is checked, or many guesses at once would all pass the throttle.
-    if not warehouse.write(lambda connection: _count_attempt(connection, key, place)):
-        raise Throttled
+    _count_attempt(warehouse, key, place)
     with warehouse.reading() as connection:
         known = select(app_account.c.password_hash).where(app_account.c.account_key == key)
         stored = connection.scalar(known)
@@ -124,21 +122,27 @@ def revoke_token(connection: Connection, name: str, token_id: str) -> None:
         raise AccountError("no_token", name=name)
 
 
-def _count_attempt(connection: Connection, name_key: int, address_key: int) -> bool:
+def _count_attempt(warehouse: Warehouse, name_key: int, address_key: int) -> None:
+    """It is on record before it is judged, or many guesses at once would all pass."""
     attempt = app_login_attempt.c
-    connection.execute(delete(app_login_attempt).where(attempt.happened < now() - THROTTLE_WINDOW))
+
+    def record(connection: Connection) -> int:
+        old = attempt.happened < now() - THROTTLE_WINDOW
+        connection.execute(delete(app_login_attempt).where(old))
+        row = {"name_key": name_key, "address_key": address_key, "happened": now()}
+        return connection.execute(insert(app_login_attempt).values(row)).lastrowid
+
+    own = delete(app_login_attempt).filter_by(attempt_id=warehouse.write(record))
     related = or_(attempt.name_key == name_key, attempt.address_key == address_key)
-    query = select(attempt.name_key, attempt.address_key).where(related)
-    failures = [tuple(row) for row in connection.execute(query)]
+    with warehouse.reading() as connection:
+        made = connection.execute(select(*attempt["name_key", "address_key"]).where(related)).all()
     if (
-        failures.count((name_key, address_key)) >= _FAILURES_OF_BOTH
-        or sum(name == name_key for name, _ in failures) >= _FAILURES_OF_NAME
-        or sum(address == address_key for _, address in failures) >= _FAILURES_OF_ADDRESS
+        sum(row == (name_key, address_key) for row in made) > _FAILURES_OF_BOTH
+        or sum(name == name_key for name, _ in made) > _FAILURES_OF_NAME
+        or sum(address == address_key for _, address in made) > _FAILURES_OF_ADDRESS
     ):
-        return False
-    row = {"name_key": name_key, "address_key": address_key, "happened": now()}
-    connection.execute(insert(app_login_attempt).values(row))
-    return True
+        warehouse.write(lambda connection: connection.execute(own))
+        raise Throttled
 
 
 def _scrypt(password: str, salt: str, n: int, r: int, p: int) -> str:

@@ -1,8 +1,11 @@
 """What the archive holds, as far as a viewer may see it: counts, and the tree of its folders."""
 
 import unicodedata
-from collections import Counter, defaultdict
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -22,7 +25,6 @@ class Entry(Struct, frozen=True, gc=False):
     """A dossier with the number of files in and below it, or a file with its key."""
 
     name: str
-    letter: str
     files: int = 0
     submission_key: int | None = None
 
@@ -38,7 +40,7 @@ def alphabetical(name: str) -> str:
 @remembered
 def holdings(connection: Connection, viewer: Viewer) -> Sequence[Row[Any]]:
     """The number of files for each collection, semester, course and outcome."""
-    groups = _submission["collection_key", "semester_key", "course_key", "status", "reason"]
+    groups = _submission["status", "reason", "collection_key", "semester_key", "course_key"]
     counts = (
         select(*groups, func.count().label("files"), func.count(case((IS_WORK, 1))).label("works"))
         .where(_submission.is_current, viewer.sees())
@@ -61,11 +63,17 @@ def holdings(connection: Connection, viewer: Viewer) -> Sequence[Row[Any]]:
     return connection.execute(query).all()
 
 
-def totals(rows: Sequence[Row[Any]], *columns: str, of: str = "works") -> Counter[tuple[Any, ...]]:
-    """Sums `holdings` up by some of its columns, in their order."""
+@remembered
+def totals(
+    connection: Connection, viewer: Viewer, *columns: str, of: str = "works", **only: object
+) -> Counter[tuple[Any, ...]]:
+    """Sums `files` or `works` up by some columns of `holdings`, the latest semester first."""
+    rows = [row._mapping for row in holdings(connection, viewer)]
+    for name, value in only.items():
+        rows = [row for row in rows if value is None or row[name] == value]
     sums: Counter[tuple[Any, ...]] = Counter()
     for row in rows:
-        sums[tuple(getattr(row, name) for name in columns)] += int(getattr(row, of))
+        sums[tuple(row[name] for name in columns)] += row[of]
     return +sums
 
 
@@ -73,39 +81,45 @@ def totals(rows: Sequence[Row[Any]], *columns: str, of: str = "works") -> Counte
 def unread_keys(connection: Connection, viewer: Viewer, reason: Reason) -> Sequence[int]:
     query = (
         select(_submission.submission_key)
-        .where(_submission.is_current, _submission.reason == reason, viewer.sees())
+        .where(_submission.is_current, viewer.sees())
+        .filter_by(status=reason.status, reason=reason)
         .order_by(_submission.collection_key, _submission.path)
     )
     return connection.scalars(query).all()
 
 
 @remembered
-def folders(
-    connection: Connection, viewer: Viewer, collection_key: int
-) -> dict[str, dict[str, list[Entry]]]:
-    """Each dossier's entries by their first letter, and all of them under the empty letter."""
-    query = select(*_submission["path", "submission_key"]).where(
-        _submission.is_current, _submission.collection_key == collection_key, IS_WORK, viewer.sees()
-    )
-    entries: dict[str, list[Entry]] = defaultdict(list)
-    sizes: Counter[tuple[str, str]] = Counter()
-    for path, key in connection.execute(query):
-        *parents, name = path.split("/")
-        entries["/".join(parents)].append(Entry(name, _letter(name), submission_key=key))
-        sizes.update(("/".join(parents[:depth]), part) for depth, part in enumerate(parents))
-    for (parent, name), files in sizes.items():
-        entries[parent].append(Entry(name, _letter(name), files))
-    return {dossier: _by_letter(its) for dossier, its in entries.items()}
-
-
-def _by_letter(entries: list[Entry]) -> dict[str, list[Entry]]:
+def dossier_index(
+    connection: Connection, viewer: Viewer, collection_key: int, dossier: str
+) -> dict[str, list[Entry]]:
+    """A dossier's entries by their first letter, and all of them under the empty letter."""
+    paths, prefix = _paths(connection, viewer, collection_key), dossier and f"{dossier}/"
+    entries, sizes = [], Counter[str]()
+    for path, key in islice(paths, bisect_left(paths, (prefix, 0)), None):
+        if not path.startswith(prefix):
+            break
+        name, is_folder, _ = path.removeprefix(prefix).partition("/")
+        if is_folder:
+            sizes[name] += 1
+        else:
+            entries.append(Entry(name, submission_key=key))
+    entries += [Entry(name, files) for name, files in sizes.items()]
     entries.sort(key=lambda entry: (not entry.files, alphabetical(entry.name)))
     index = {"": entries}
     for entry in entries:
-        index.setdefault(entry.letter, []).append(entry)
+        index.setdefault(_letter(entry.name[:1]), []).append(entry)
     return index
 
 
-def _letter(name: str) -> str:
-    first = alphabetical(name[:1])[:1]
+@remembered
+def _paths(connection: Connection, viewer: Viewer, collection_key: int) -> list[tuple[str, int]]:
+    query = select(*_submission["path", "submission_key"]).where(
+        _submission.is_current, _submission.collection_key == collection_key, IS_WORK, viewer.sees()
+    )
+    return sorted((path, key) for path, key in connection.execute(query))
+
+
+@lru_cache
+def _letter(character: str) -> str:
+    first = alphabetical(character)[:1]
     return first.upper() if "a" <= first <= "z" else "#"

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, FromClause, or_, select
+from sqlalchemy import ColumnElement, Connection, FromClause, or_, select, true
 
 from textspur.labels import Labels, Submitter
 from textspur.screening.assessment import State
@@ -16,11 +16,12 @@ from textspur.settings import Kind
 from textspur.warehouse import schema
 from textspur.warehouse.schema import fact_finding, fact_screening, fact_submission
 from textspur.warehouse.writes import in_groups
-from textspur.web.holdings import IS_WORK, alphabetical
+from textspur.web.holdings import IS_WORK, alphabetical, totals
 from textspur.web.memo import remembered
 from textspur.web.viewer import Viewer
 
 _submission, _screening, _finding = fact_submission.c, fact_screening.c, fact_finding.c
+_FEW = 300
 _labels = msgspec.json.Decoder(Labels).decode
 
 
@@ -61,6 +62,20 @@ def is_shown(viewer: Viewer, source: FromClause) -> ColumnElement[bool]:
     return or_(viewer.sees(source), _finding.passages > 0, _finding.own_share > 0)
 
 
+def size(connection: Connection, viewer: Viewer, selection: Selection) -> int:
+    chosen = msgspec.structs.asdict(selection)
+    return totals(connection, viewer, kind=Kind.SUBMISSIONS, **chosen).total()
+
+
+def shortcut(
+    connection: Connection, viewer: Viewer, selection: Selection, key: ColumnElement[int]
+) -> ColumnElement[bool]:
+    """Names the keys if they are few. A ranking would else go through the archive to find them."""
+    if size(connection, viewer, selection) > _FEW:
+        return true()
+    return key.in_(keys_by_student(connection, viewer, selection))
+
+
 @remembered
 def keys_by_student(connection: Connection, viewer: Viewer, selection: Selection) -> list[int]:
     query = select(*_submission["labels", "path", "submission_key"])
@@ -77,9 +92,12 @@ def keys_by_share(
         select(_screening.submission_key)
         .join_from(fact_screening, fact_submission)
         .where(_screening.share > 0, *_conditions(viewer, selection))
+        .where(shortcut(connection, viewer, selection, _screening.submission_key))
         .order_by(_screening.share.desc(), _screening.submission_key.desc())
     )
     ranked = dict.fromkeys(connection.scalars(query.limit(most)))
+    if len(ranked) == most:
+        return list(ranked)
     rest = (key for key in keys_by_student(connection, viewer, selection) if key not in ranked)
     return list(islice(chain(ranked, rest), most))
 

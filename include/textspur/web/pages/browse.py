@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from fastapi import APIRouter, Request, Response
 
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
-from textspur.web.holdings import alphabetical, folders, holdings, totals
+from textspur.web.holdings import alphabetical, dossier_index, totals
 from textspur.web.paging import PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
@@ -18,7 +18,7 @@ router = APIRouter(prefix="/browse")
 @router.get("")
 def collections(request: Request, viewer: CurrentViewer, workspace: SharedWorkspace) -> Response:
     with workspace.warehouse.reading() as connection:
-        sizes = totals(holdings(connection, viewer), "collection", "collection_key", "kind")
+        sizes = totals(connection, viewer, "collection", "collection_key", "kind")
     ordered = sorted(sizes.items(), key=lambda entry: alphabetical(entry[0][0]))
     return render(request, "collections.html", collections=ordered)
 
@@ -34,9 +34,9 @@ def folder(
     page: PageNumber = 1,
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        names = {row.collection_key: row.collection for row in holdings(connection, viewer)}
-        index = folders(connection, viewer, collection_key).get(dossier)
-        if collection_key not in names or not index:
+        names = dict(totals(connection, viewer, "collection_key", "collection").keys())
+        index = dossier_index(connection, viewer, collection_key, dossier)
+        if collection_key not in names or not index[""]:
             raise Problem(404)
         entries = page_of(index.get(letter, []), page)
         keys = [entry.submission_key for entry in entries.rows if not entry.files]

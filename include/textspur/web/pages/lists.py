@@ -1,21 +1,22 @@
 """The submissions of a semester or course, on a page and as files."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from textspur.settings import Kind
 from textspur.web.bundle import zipped
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
-from textspur.web.holdings import alphabetical, holdings, totals
+from textspur.web.holdings import alphabetical, totals
+from textspur.web.memo import remembered
 from textspur.web.paging import PAGE_SIZE, PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
 from textspur.web.reports import issue_report
-from textspur.web.roster import Line, Selection, keys_by_share, keys_by_student, lines
+from textspur.web.roster import Line, Selection, keys_by_share, keys_by_student, lines, size
 from textspur.web.viewer import Viewer
 from textspur.web.workbook import workbook
 
@@ -47,17 +48,17 @@ def submissions(
     page: PageNumber = 1,
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        held = [row for row in holdings(connection, viewer) if row.kind == Kind.SUBMISSIONS]
+        options = _options(connection, viewer)
         keys = page_of(_keys(connection, viewer, selection, order, page * PAGE_SIZE + 1), page)
         shown = lines(connection, viewer, keys.rows)
-        total = len(keys_by_student(connection, viewer, selection))
+        total = size(connection, viewer, selection)
     if shown:
-        log_access(request, "list", detail=_described(held, selection))
+        log_access(request, "list", detail=_described(options, selection))
     return render(
         request,
         "list.html",
-        heading=_described(held, selection),
-        options={label: _options(held, label) for label in _LABELS},
+        heading=_described(options, selection),
+        options={label: list(names.items()) for label, names in options.items()},
         chosen={label: getattr(selection, f"{label}_key") for label in _LABELS},
         order=order,
         lines=shown,
@@ -76,7 +77,7 @@ def spreadsheet(
 ) -> Response:
     with workspace.warehouse.reading() as connection:
         listed = lines(connection, viewer, _keys(connection, viewer, selection, order))
-        described = _described(holdings(connection, viewer), selection)
+        described = _described(_options(connection, viewer), selection)
     log_access(request, "export", detail=described)
     headers = {"content-disposition": 'attachment; filename="submissions.xlsx"'}
     return Response(workbook(listed, viewer.language), media_type=_XLSX, headers=headers)
@@ -116,13 +117,19 @@ def _keys(
     return keys_by_student(connection, viewer, selection)
 
 
-def _options(held: Sequence[Row[Any]], label: str) -> list[tuple[Any, ...]]:
-    """Pairs of key and name. The latest semester comes first."""
-    pairs = [pair for pair in totals(held, f"{label}_key", label) if pair[1]]
-    return pairs if label == "semester" else sorted(pairs, key=lambda its: alphabetical(its[1]))
+@remembered
+def _options(connection: Connection, viewer: Viewer) -> dict[str, dict[int, str]]:
+    """For each label, its names by their keys. The latest semester comes first."""
+    options = {}
+    for label in _LABELS:
+        found = totals(connection, viewer, f"{label}_key", label, kind=Kind.SUBMISSIONS)
+        pairs = [(key, name) for key, name in found if name]
+        if label != "semester":
+            pairs.sort(key=lambda pair: alphabetical(pair[1]))
+        options[label] = dict(pairs)
+    return options
 
 
-def _described(held: Sequence[Row[Any]], selection: Selection) -> str:
-    chosen = ((label, getattr(selection, f"{label}_key")) for label in reversed(_LABELS))
-    names = (dict(_options(held, label)).get(key) for label, key in chosen if key is not None)
+def _described(options: dict[str, dict[int, str]], selection: Selection) -> str:
+    names = (options[label].get(getattr(selection, f"{label}_key")) for label in reversed(_LABELS))
     return " · ".join(filter(None, names))

@@ -1,6 +1,5 @@
 """The start page: the findings to review, what was loaded, and what was not and why."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -10,10 +9,10 @@ from textspur.outcome import Reason, Status
 from textspur.screening.decisions import Verdict
 from textspur.warehouse.schema import etl_run, fact_finding, fact_submission
 from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
-from textspur.web.holdings import holdings, totals, unread_keys
+from textspur.web.holdings import totals, unread_keys
 from textspur.web.paging import Page, PageNumber, page_of, paginate
 from textspur.web.rendering import render
-from textspur.web.roster import is_shown, lines
+from textspur.web.roster import Selection, is_shown, lines, shortcut
 from textspur.web.viewer import Viewer
 
 router = APIRouter()
@@ -30,19 +29,19 @@ def overview(
     page: PageNumber = 1,
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        held = holdings(connection, viewer)
+        by_status = totals(connection, viewer, "status", of="files")
+        reasons = _reasons(connection, viewer)
         findings = _findings(connection, viewer, review, page)
         keys = {key for row in findings.rows for key in row[:2]}
         works = {line.key: line for line in lines(connection, viewer, list(keys))}
         run = _latest_run(connection) if viewer.is_admin else None
     if findings.rows:
         log_access(request, "overview")
-    by_status = totals(held, "status", of="files")
     return render(
         request,
         "overview.html",
         counts={status.value: by_status[status,] for status in Status},
-        reasons=_reasons(held),
+        reasons=reasons,
         verdicts=list(Verdict),
         review=review,
         findings=findings,
@@ -60,7 +59,7 @@ def unread(
     page: PageNumber = 1,
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        reasons = _reasons(holdings(connection, viewer))
+        reasons = _reasons(connection, viewer)
         reason = reason or next(iter(reasons), None)
         keys = page_of(unread_keys(connection, viewer, reason) if reason else [], page)
         files = lines(connection, viewer, keys.rows)
@@ -69,8 +68,8 @@ def unread(
     return render(request, "unread.html", reasons=reasons, reason=reason, files=files, page=keys)
 
 
-def _reasons(held: Sequence[Row[Any]]) -> dict[Reason, int]:
-    counts = totals(held, "reason", of="files")
+def _reasons(connection: Connection, viewer: Viewer) -> dict[Reason, int]:
+    counts = totals(connection, viewer, "reason", of="files")
     return {reason: counts[reason,] for reason in Reason if counts[reason,]}
 
 
@@ -86,6 +85,7 @@ def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: i
         .join(_source, _source.c.submission_key == finding.source_submission_key)
         .where(finding.review == review, submission.is_current)
         .where(viewer.sees(), is_shown(viewer, _source))
+        .where(shortcut(connection, viewer, Selection(), finding.submission_key))
         .order_by(*(column.desc() for column in strength))
     )
     return paginate(connection, query, number, _FINDINGS_A_PAGE)

@@ -198,6 +198,7 @@ def upgrade() -> None:
         "etl_given",
         sa.Column("file_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("labels", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("source_collection_key", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("file_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
@@ -637,6 +638,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("submission_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        "ix_fact_submission_counts",
+        "fact_submission",
+        ["status", "reason", "collection_key", "semester_key", "course_key", "is_current"],
+        unique=False,
     )
     op.create_index(
         op.f("ix_fact_submission_course_key"), "fact_submission", ["course_key"], unique=False
