@@ -15,6 +15,7 @@ from textspur.settings import Kind
 # Stands for each character of a name, so that offsets still hold. No document's text has it.
 BLANK = "\0"
 _WORD = re.compile(r"[^\W_]+")
+# A shorter one cannot be told from any other number in a text.
 _SHORTEST_NUMBER = 4
 
 
@@ -57,9 +58,9 @@ class Veil:
     def cover(self, source: Work, title: str | None, people: Iterable[str]) -> None:
         for one in source.labels.submitters:
             self._names.update(word for word in name_words(one.name or "") if len(word) > 1)
-            if len(identifier := one.identifier or "") >= _SHORTEST_NUMBER:
+            if len(identifier := _plain(one.identifier or "")) >= _SHORTEST_NUMBER:
                 is_word = _WORD.fullmatch(identifier)
-                (self._identifiers if is_word else self._phrases).add(_plain(identifier))
+                (self._identifiers if is_word else self._phrases).add(identifier)
         self.cover_people(people)
         self._phrases.update(map(_plain, [source.path, PurePosixPath(source.path).name]))
         if title and len(title.split()) > 2:
@@ -93,4 +94,5 @@ class Veil:
 
 
 def _plain(text: str) -> str:
+    """Student numbers are written with and without their leading zeros."""
     return " ".join(text.replace("İ", "I").lower().split()).lstrip("0")
