@@ -2,7 +2,7 @@
 
 import json
 
-import httpx
+import httpx2
 
 from tests.support.archive import command
 from tests.support.servers import free_ports, running, wait_for
@@ -21,7 +21,7 @@ def test_airflows_login_decides_who_gets_in(keys, tmp_path):
     }
     with (
         running(airflow.command("api-server"), tmp_path / "log", env=environment),
-        httpx.Client(base_url=address, timeout=60, trust_env=False) as operator,
+        httpx2.Client(base_url=address, timeout=60, trust_env=False) as operator,
         chromium(base_url=address, locale="en") as page,
     ):
         wait_for(lambda: operator.get("/textspur/health").status_code == 200, "Airflow")
