@@ -113,6 +113,8 @@ def test_nothing_goes_without_a_yes_or_by_a_name(theses):
     assert [one["erased"] for one in records("forget", "--semester", "WS19")] == [False]
     assert "name is not enough" in command("forget", "--submitter", "Erika M", code=1).output
     assert "Nothing in the archive" in command("forget", "nothing.txt", "--yes", code=1).output
+    for odd in ("~nobody-at-all", "a\0", "9" * 30, "²", "\udcff"):
+        command("forget", odd, "--yes", code=1)
     command("forget", PATH, "--semester", "WS19", "--yes", code=2)
     assert len(statuses()) == 2
 
@@ -128,6 +130,8 @@ def test_a_moved_or_saved_again_file_stays_out(share, home):
     assert [(one["found"], one["skipped"]) for one in summaries] == [(3, 2), (3, 2)]
     assert list(statuses()) == ["other.txt"]
     assert remains(home, MARK) == set()
+    put(share / "moved/b.txt", prose("another work in its place"))
+    assert ingest(share)["loaded"] == 1
 
 
 def test_the_same_bytes_of_another_student_stay_and_may_move(theses, home):

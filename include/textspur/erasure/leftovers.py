@@ -15,7 +15,7 @@ from textspur.settings import home
 from textspur.stages.erased import drop_contents, drop_erased_artifacts
 from textspur.warehouse.database import Warehouse
 from textspur.warehouse.intake_schema import etl_erasure
-from textspur.warehouse.schema import dim_document
+from textspur.warehouse.schema import dim_document, etl_screening, fact_screening, fact_submission
 from textspur.warehouse.strangers import flag_strangers
 from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
@@ -41,9 +41,22 @@ def clear_leftovers(workspace: Workspace) -> None:
         shutil.rmtree(home() / "reports")
     _scrub(warehouse)
     warehouse.write(partial(flag_strangers, settings=workspace.settings))
-    catch_up(workspace)
+    catch_up(workspace, _outdated(warehouse))
     for keys in in_groups(row.submission_key for row in pending):
         warehouse.write(partial(_tick_off, keys=list(keys)))
+
+
+def _outdated(warehouse: Warehouse) -> list[int]:
+    """The documents whose stored findings are due. The first screening of others can wait."""
+    key = etl_screening.c.document_key
+    query = (
+        select(key)
+        .join(fact_submission, fact_submission.c.document_key == key)
+        .join(fact_screening)
+        .where(etl_screening.c.is_due)
+    )
+    with warehouse.reading() as connection:
+        return list(connection.scalars(query.distinct()))
 
 
 def _tick_off(connection: Connection, keys: list[int]) -> None:

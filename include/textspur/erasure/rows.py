@@ -13,7 +13,7 @@ from textspur.sources.file import is_within
 from textspur.storage.store import Store
 from textspur.warehouse import changes, schema, tombstones
 from textspur.warehouse.accounts_schema import app_access
-from textspur.warehouse.intake_schema import etl_erasure, etl_given
+from textspur.warehouse.intake_schema import etl_erasure
 from textspur.warehouse.reports import app_report, report_object, reports_quoting
 from textspur.warehouse.sources import known_files, known_sources, unregister_source
 from textspur.warehouse.writes import in_groups, upsert
@@ -42,7 +42,6 @@ def erase_rows(connection: Connection, store: Store, target: Target, seal: str) 
         for group in in_groups(keys):
             connection.execute(update(app_access).where(column.in_(group)).values(detail=None))
     _delete(connection, _submission.submission_key, keys)
-    _delete(connection, etl_given.c.file_key, (one.file_key for one in versions if one.is_current))
     gone = documents - _held(connection, _submission.document_key, documents)
     _delete(connection, schema.dim_document.c.document_key, gone)
     _drop_emptied_sources(connection, selection)

@@ -1,5 +1,6 @@
 """Which submissions an erasure takes, and what goes with them."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,7 +13,6 @@ from textspur.labels import Labels, submitters_from
 from textspur.messages import translate
 from textspur.messages.said import SaidError
 from textspur.semester import parse_semester
-from textspur.settings import absolute
 from textspur.sources.file import File, shown
 from textspur.warehouse import schema, tombstones
 from textspur.warehouse.reports import reports_quoting
@@ -128,11 +128,11 @@ def _identity(text: str) -> int:
 
 def _one_file(connection: Connection, text: str, collection: str) -> list[Version]:
     """By its key, its path in the collection, its place on the share or the caller's id."""
-    place = text if "://" in text else absolute(text)
+    place = text if "://" in text or "\0" in text else os.path.realpath(text)
     is_named = (
         (_submission.path == shown(text))
         | (_submission.location == shown(place))
-        | (_submission.external_id == text)
+        | (_submission.external_id == shown(text))
     ) & _submission.is_current
     if text.isdecimal() and len(text) < 20 and int(text) < 2**63:
         is_named |= _submission.submission_key == int(text)

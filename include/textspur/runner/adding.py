@@ -1,7 +1,6 @@
 """Add one upload through the stages of a run, then screen it."""
 
 import hashlib
-import os
 import secrets
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -19,9 +18,8 @@ from textspur.runner.worker import process
 from textspur.screening.asking import catch_up
 from textspur.semester import Semester
 from textspur.settings import Kind
-from textspur.sources.file import UPLOADS, File, Work, is_upload, is_within, relative, shown
+from textspur.sources.file import UPLOADS, File, Work, is_upload, is_within, shown
 from textspur.sources.labelling import Source
-from textspur.sources.opening import open_file
 from textspur.stages.artifacts import Batch, files_table
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
@@ -100,17 +98,20 @@ class Adding:
         return added
 
     def from_source(self, scan: Scan) -> list[Added]:
-        """In the source's own collection, it is the very submission that a run would load."""
+        """It is the very submission that a run would load, or it would be a copy of that."""
         workspace, upload, place = self._workspace, self._upload, shown(scan.place)
+        given = upload.given
         if scan.source.collection != upload.collection:
-            with open_file(os.fsencode(scan.place), workspace.s3) as opened:
-                return self.from_bytes(opened.stream, relative(place, shown(scan.source.url)))
+            given = structs.replace(given, collection=upload.collection)
         if not all(is_within(location, place) for location in self._places_with_id):
             raise Rejected("id_taken")
         Scope(workspace, Request())  # registers the source, which may have been mounted elsewhere
         files = Comparison(workspace, Request(), scan, Summary()).files()
+        collections = {row.collection_key for row in self._rows(files).values()}
+        if collections - {collection_key(upload.collection)}:
+            raise Rejected("other_collection")
         for file in files:
-            file.given, file.revives = json.encode(upload.given).decode(), upload.revives
+            file.given, file.revives = json.encode(given).decode(), upload.revives
         return self._load([file for file in files if self._is_wanted(file)])[0]
 
     def from_id(self) -> list[Added]:

@@ -12,7 +12,7 @@ from textspur.settings import Kind, Limits
 from textspur.sources.archives import Members, list_members, refuse_oversize
 from textspur.sources.fetch import refuse
 from textspur.sources.file import File, Given, relative, shown
-from textspur.sources.patterns import path_labeller
+from textspur.sources.labelling import Source, label
 from textspur.sources.walk import is_system_path
 
 
@@ -45,10 +45,10 @@ def unpacked(
         whole.reason = Reason.SYSTEM_FILE if is_system_path(path) else None
     elif most and sum(not member.reason for member in members) > most:
         raise Rejected("too_many", most=most)
-    archive, label = members and Members(stream, limits), path_labeller("", None)
-    for file in members or [whole]:
-        file.path, file.labels, data = file.location, label(file.location), b""
-        file.location = relative(file.path, path)
+    archive, files = members and Members(stream, limits), members or [whole]
+    label(Source("", Kind.SUBMISSIONS, ""), files, [], [])
+    for file in files:
+        file.location, data = relative(file.path, path), b""
         try:
             if archive and not file.reason:
                 data = archive.read(file.members)

@@ -29,6 +29,8 @@ class Given(Struct, frozen=True):
     extras: dict[str, Any] = {}
     # Whether what was given earlier goes, rather than filling the gaps.
     replaces: bool = False
+    # Where it belongs, if that is not the collection of its source.
+    collection: str | None = None
 
 
 class File(Struct, kw_only=True, gc=False):

@@ -46,8 +46,9 @@ def discard(workspace: Workspace, erased: list[File], kept: Collection[str | Non
     drop_contents(workspace, {f.sha256 for f in erased if f.sha256 and f.sha256 not in kept})
 
     def write(connection: Connection) -> None:
-        # With its new place on record, a moved file is not opened again.
-        tombstones.bury(connection, erased)
+        tombstones.remember(
+            connection, (f for f in erased if f.stamp and not is_upload(f.location))
+        )
         for places in in_groups(map(_place, erased)):
             notes = select(_submission.submission_key).where(
                 _submission.location_key.in_(places), _submission.sha256.is_(None)

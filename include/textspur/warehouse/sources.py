@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from msgspec import Struct, json
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from textspur.keys import key_of
 from textspur.labels import Labels
 from textspur.outcome import TextspurError
 from textspur.settings import Kind
-from textspur.sources.file import File, Work, is_within, shown
+from textspur.sources.file import UPLOADS, File, Work, is_within, shown
 from textspur.sources.labelling import Source
 from textspur.warehouse import changes
 from textspur.warehouse.dimensions import collection_key
@@ -49,14 +49,22 @@ class Known(Struct, gc=False):
 def known_files(connection: Connection, collection: str, place: str) -> dict[str, Known]:
     """The latest version of each file at or below `place`, by location."""
     columns = fact_submission.c
+    home = func.coalesce(etl_given.c.source_collection_key, columns.collection_key)
     query = (
         select(*columns["location", *Known.__struct_fields__[:-1]], etl_given.c.labels)
         .outerjoin(etl_given, etl_given.c.file_key == columns.file_key)
-        .where(columns.collection_key == collection_key(collection), columns.is_current)
+        .where(home == collection_key(collection), columns.is_current)
         .where(columns.location.startswith(place, autoescape=True))
     )
     rows = connection.execution_options(yield_per=5_000).execute(query)
     return {location: Known(*rest) for location, *rest in rows if is_within(location, place)}
+
+
+def has_uploads(connection: Connection, collection: str | None = None) -> bool:
+    query = select(fact_submission.c.version).where(fact_submission.c.location.startswith(UPLOADS))
+    if collection:
+        query = query.filter_by(collection_key=collection_key(collection))
+    return connection.scalar(query.limit(1)) is not None
 
 
 def known_sources(connection: Connection) -> list[Source]:

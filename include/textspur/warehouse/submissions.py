@@ -49,14 +49,17 @@ class Ledger:
         self._select("document_key", (key_of_hash(f.sha256) for f in files if f.sha256))
         self._select("file_key", [row["file_key"] for row in self._rows.values()])
         self._select("submission_key", (_first_key(file) for file in files))
+        self._given, self._homes = _given(
+            connection, {row["file_key"] for row in self._rows.values()}
+        )
         self._current, self._versions = {}, defaultdict(list)
         self._by_content = defaultdict(list)
         for row in sorted(self._rows.values(), key=lambda row: (row["version"], row["location"])):
             self._versions[row["file_key"]].append(row)
             if row["is_current"]:
                 self._current[row["location_key"]] = row
-                self._by_content[row["collection_key"], row["sha256"]].append(row)
-        self._given = _given_labels(connection, self._versions)
+                home = self._homes.get(row["file_key"], row["collection_key"])
+                self._by_content[home, row["sha256"]].append(row)
         self._changed: dict[int, Row] = {}
         self._dropped: list[int] = []
         # A backup that touches every file must not have the whole archive screened again.
@@ -83,6 +86,8 @@ class Ledger:
         else:
             row = self._new_version(file, latest)
         before = row | {"stamp": file.stamp}
+        if row["file_key"] not in self._homes:
+            row["collection_key"] = collection_key(file.collection)
         if file.given:
             self._take(row, msgspec.json.decode(file.given, type=Given))
         # Other bytes at the same path may be someone else's, whom no manifest has listed.
@@ -91,7 +96,6 @@ class Ledger:
         row.update(
             label_columns(labels, self._dimensions),
             is_current=True,
-            collection_key=collection_key(file.collection),
             path=file.path,
             dossier=file.path.rpartition("/")[0],
             location=file.location,
@@ -132,7 +136,11 @@ class Ledger:
         upsert(connection, fact_submission, rows)
         upsert(connection, bridge_submission_submitter, members)
         given = [
-            {"file_key": key, "labels": msgspec.json.encode(self._given[key]).decode()}
+            {
+                "file_key": key,
+                "labels": msgspec.json.encode(self._given[key]).decode(),
+                "source_collection_key": self._homes.get(key),
+            }
             for key in {row["file_key"] for row in rows} & self._given.keys()
         ]
         upsert(connection, etl_given, given)
@@ -147,6 +155,9 @@ class Ledger:
             labels = labels.over(self._given.get(row["file_key"], Labels()))
             extras = (row["extras"] or {}) | extras
         self._given[row["file_key"]] = labels
+        if given.collection:
+            self._homes.setdefault(row["file_key"], row["collection_key"])
+            row["collection_key"] = collection_key(given.collection)
         row["external_id"] = given.external_id or row["external_id"]
         row["extras"] = {name: v for name, v in extras.items() if v is not None} or None
 
@@ -187,7 +198,8 @@ class Ledger:
             key = key_of(key)
             self._select("submission_key", [key])
         row: Row = {"submission_key": key, "file_key": key, "version": 1}
-        row |= {name: previous[name] if previous else None for name in ("external_id", "extras")}
+        inherited = "external_id", "extras", "collection_key"
+        row |= {name: previous[name] if previous else None for name in inherited}
         if previous:
             row |= {"file_key": previous["file_key"], "version": previous["version"] + 1}
             previous["is_current"] = False
@@ -197,14 +209,17 @@ class Ledger:
         return row
 
 
-def _given_labels(connection: Connection, file_keys: Iterable[int]) -> dict[int, Labels]:
-    return {
-        key: msgspec.json.decode(labels, type=Labels)
+def _given(
+    connection: Connection, file_keys: Iterable[int]
+) -> tuple[dict[int, Labels], dict[int, int]]:
+    """The API's labels, and the source's collection of each file that it has put in another."""
+    rows = [
+        row
         for keys in in_groups(file_keys)
-        for key, labels in connection.execute(
-            select(etl_given).where(etl_given.c.file_key.in_(keys))
-        )
-    }
+        for row in connection.execute(select(etl_given).where(etl_given.c.file_key.in_(keys)))
+    ]
+    labels = {key: msgspec.json.decode(text, type=Labels) for key, text, _ in rows}
+    return labels, {key: home for key, _, home in rows if home}
 
 
 def _first_key(file: File) -> int:

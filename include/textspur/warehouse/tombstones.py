@@ -12,7 +12,7 @@ from textspur.outcome import Reason
 from textspur.settings import Semesters
 from textspur.sources.file import File
 from textspur.warehouse import changes, schema
-from textspur.warehouse.intake_schema import etl_tombstone
+from textspur.warehouse.intake_schema import etl_given, etl_tombstone
 from textspur.warehouse.writes import Row, in_groups, upsert
 
 _COUNTER, _NOBODY = "erasures", 0
@@ -50,6 +50,11 @@ def bury(connection: Connection, files: Iterable[File]) -> None:
     upsert(connection, etl_tombstone, rows)
 
 
+def remember(connection: Connection, files: Iterable[File]) -> None:
+    """These were known by their bytes. As long as they stay as they are, they need no opening."""
+    upsert(connection, etl_tombstone, _rows(map(_stamp_mark, files), Labels()))
+
+
 def buried(connection: Connection, files: Sequence[File], months: Semesters) -> list[File]:
     """Those of some files, all new to the warehouse, that would bring back what was erased."""
     if not erasures(connection):
@@ -79,10 +84,14 @@ def drop_orphans(connection: Connection) -> None:
             if link.column is key
         )
         connection.execute(delete(table).where(*unused))
+    listed = select(schema.fact_submission.c.file_key).where(schema.fact_submission.c.is_current)
+    connection.execute(delete(etl_given).where(etl_given.c.file_key.not_in(listed)))
 
 
 def _is_buried(file: File, marks: _Marks, months: Semesters) -> bool:
     labels = file.labels
+    if _stamp_mark(file) in marks:
+        return True
     for mark in (_place_mark(file), _content_mark(file)):
         # Someone else's file is another submission, even with these bytes or in this place.
         owners = marks.get(mark, {})
@@ -107,7 +116,8 @@ def _is_later(labels: Labels, erased: datetime, months: Semesters) -> bool:
 
 
 def _all_marks(file: File) -> list[int]:
-    return [_place_mark(file), _content_mark(file), _row_mark(file), *_label_marks(file.labels)]
+    own = _place_mark, _stamp_mark, _content_mark, _row_mark
+    return [*(mark(file) for mark in own), *_label_marks(file.labels)]
 
 
 def _label_marks(labels: Labels) -> Iterator[int]:
@@ -118,6 +128,10 @@ def _label_marks(labels: Labels) -> Iterator[int]:
 
 def _place_mark(file: File) -> int:
     return key_of("erased place", file.location)
+
+
+def _stamp_mark(file: File) -> int:
+    return key_of("erased stamp", file.location, file.stamp, file.labels)
 
 
 def _content_mark(file: File) -> int:

@@ -24,7 +24,7 @@ from textspur.workspace import Workspace
 T = TypeVar("T")
 _FIELD_BYTES, _EXTRAS_BYTES, _EXTRAS_DEPTH = 1 << 20, 64 << 10, 8
 _STATUSES = {"unknown_id": 404, "no_file": 404, "id_taken": 409, "other_kind": 409}
-_STATUSES |= {"outside_sources": 403, "link": 403, "not_stored": 503}
+_STATUSES |= {"other_collection": 409, "outside_sources": 403, "link": 403, "not_stored": 503}
 
 
 def _text(description: str, length: int = 255) -> Any:
@@ -63,6 +63,8 @@ class Checking(BaseModel):
 
     def labels(self) -> Labels:
         submitters = submitters_from(self.submitter or "", self.submitter_name or "")
+        if self.submitter and not submitters:
+            raise Problem(422, "upload.error.no_submitter")
         return Labels(
             require_semester(self.semester), self.course or None, submitters, self.submitted
         )
@@ -152,6 +154,8 @@ async def _body(request: Request) -> AsyncIterator[Body]:
         yield Body(values)
         return
     async with limited.form(max_files=1, max_fields=50) as form:
+        if len(form.multi_items()) > len(form):
+            raise Problem(422, "upload.error.repeated_field")
         # A form sends its empty fields too.
         values = {name: value for name, value in form.items() if value != ""}
         if isinstance(file := values.get("file"), UploadFile):
@@ -172,6 +176,8 @@ def _limited(request: Request, limit: int, megabytes: int) -> Request:
     async def receive() -> Message:
         nonlocal received
         message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise Problem(400)
         received += len(message.get("body", b""))
         if received > limit:
             raise too_large

@@ -1,9 +1,9 @@
 """The page "Upload". Its script sends one file a request, and shows the rows that come back."""
 
 from datetime import datetime, time
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import select
 
 from textspur.report.audience import Audience
@@ -12,10 +12,11 @@ from textspur.settings import Kind
 from textspur.warehouse.accounts import Scope
 from textspur.warehouse.accounts_schema import app_account, app_grant
 from textspur.warehouse.accounts_secrets import now
+from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.sources import collection_kinds
 from textspur.web import accepting
-from textspur.web.api_records import added_documents, outcome
-from textspur.web.context import CurrentViewer, SharedWorkspace
+from textspur.web.api_records import added_documents, document_fields, documents_query, outcome
+from textspur.web.context import CurrentViewer, Key, SharedWorkspace
 from textspur.web.holdings import holdings
 from textspur.web.receiving import ReceivedBody, in_turn
 from textspur.web.rendering import render
@@ -57,6 +58,20 @@ async def add(request: Request, viewer: CurrentViewer, body: ReceivedBody) -> Re
         return render(request, "upload_rows.html", rows=[one.model_dump() for one in documents])
 
     return await in_turn(request, work)
+
+
+@router.get("/shares")
+def shares(
+    request: Request,
+    viewer: CurrentViewer,
+    workspace: SharedWorkspace,
+    key: Annotated[list[Key], Query(max_length=100, default_factory=list)],
+) -> Response:
+    """A file's share may rise with each file that is added after it."""
+    query = documents_query(viewer).where(fact_submission.c.submission_key.in_(key))
+    with workspace.warehouse.reading() as connection:
+        rows = [document_fields(viewer, row) for row in connection.execute(query)]
+    return render(request, "upload_rows.html", rows=rows)
 
 
 @router.post("/check")

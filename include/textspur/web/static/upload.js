@@ -72,14 +72,29 @@ async function drop(event) {
   choose(files);
 }
 
+const parsed = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
+
 function showResult(entry, html) {
-  const rows = document.createElement("template");
-  rows.innerHTML = html;
-  for (const link of rows.content.querySelectorAll("[data-report]")) {
+  const rows = parsed(html);
+  for (const link of rows.querySelectorAll("[data-report]")) {
     link.href = URL.createObjectURL(new Blob([link.dataset.report], { type: "text/html" }));
     delete link.dataset.report;
   }
-  entry.row.replaceWith(rows.content);
+  entry.row.replaceWith(rows);
+}
+
+// A file's share may have risen with the files that came after it.
+async function updateShares() {
+  const cells = [...byId("rows").querySelectorAll("[data-key]")];
+  while (cells.length) {
+    const some = cells.splice(0, 100);
+    const query = new URLSearchParams(some.map((cell) => ["key", cell.dataset.key]));
+    const rows = parsed(await (await fetch(`${form.action}/shares?${query}`)).text());
+    for (const cell of some) {
+      const fresh = rows.querySelector(`[data-key="${cell.dataset.key}"]`);
+      if (fresh) cell.innerHTML = fresh.innerHTML;
+    }
+  }
 }
 
 function send(entry) {
@@ -105,6 +120,7 @@ function send(entry) {
     running--;
     done++;
     advance();
+    if (!running) updateShares();
   };
   show(entry, "sending", { part: 0 });
   request.send(body);
