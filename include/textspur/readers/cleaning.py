@@ -23,9 +23,14 @@ def clean(text: str) -> str:
 
     Tabs stay, every kind of line break becomes a line feed, and styled letters become plain ones.
     """
-    if text.isprintable() and unicodedata.is_normalized("NFKC", text):
+    if is_clean(text):
         return text
     return unicodedata.normalize("NFC", _DIRT.sub(_replacement, text))
+
+
+def is_clean(text: str) -> bool:
+    """A quick look. It also says no to some clean texts, such as those with a tab or a "²"."""
+    return text.isprintable() and unicodedata.is_normalized("NFKC", text)
 
 
 def clean_value(value: object) -> str | None:

@@ -56,7 +56,7 @@ def read_annotations(page: OpenPage) -> Annotations:
     try:
         for handle, kind in zip(handles, bulk.each("FPDFAnnot_GetSubtype", handles), strict=True):
             if kind == api.FPDF_ANNOT_WIDGET:
-                found.fields += _field(page.pdf, handle)
+                found.fields += _field(page, handle)
             elif kind not in _SILENT:
                 _add_comment(found, handle, kind)
     finally:
@@ -80,12 +80,10 @@ def _add_comment(found: Annotations, handle: Any, kind: int) -> None:
         found.attachments.append(name)
 
 
-def _field(pdf: pdfium.PdfDocument, handle: Any) -> list[Field]:
-    # Only now, because every later page loads more slowly with it.
-    pdf.init_forms()
-    if not pdf.formenv:
+def _field(page: OpenPage, handle: Any) -> list[Field]:
+    if not (forms := page.forms()):
         return []
-    field = pdf.formenv.raw, handle
+    field = forms, handle
     value = _string(api.FPDFAnnot_GetFormFieldValue, *field)
     written = api.FPDFAnnot_GetFormFieldType(*field) in _WRITTEN
     secret = api.FPDFAnnot_GetFormFieldFlags(*field) & api.FPDF_FORMFLAG_TEXT_PASSWORD

@@ -31,8 +31,7 @@ def table(name: str, items: Sequence[Any], owner: Any = None) -> NDArray[Any]:
     A row is zero where the call fails.
     """
     if len(items) > _ROWS:
-        blocks = (items[at : at + _ROWS] for at in range(0, len(items), _ROWS))
-        return np.concatenate([table(name, block, owner) for block in blocks])
+        return np.concatenate([table(name, block, owner) for block in _blocks(items)])
     function, rows, pointers = _outputs(name, 1 if owner is None else 2)
     rows = rows[: len(items)]
     rows.fill(0)
@@ -40,14 +39,28 @@ def table(name: str, items: Sequence[Any], owner: Any = None) -> NDArray[Any]:
     return rows.copy()
 
 
-def font_names(text_page: Any, indices: Iterable[int]) -> list[bytes]:
+def font_names(characters: Any, indices: Sequence[int]) -> list[bytes]:
     """The font of each character. A Type 3 font has no name."""
-    function, buffer = _function("FPDFText_GetFontInfo"), ctypes.create_string_buffer(_NAME_BYTES)
-    room = ctypes.c_ulong(_NAME_BYTES)
-    return [
-        buffer.value if 0 < function(text_page, index, buffer, room, None) <= _NAME_BYTES else b""
-        for index in indices
-    ]
+    if len(indices) > _ROWS:
+        return [name for block in _blocks(indices) for name in font_names(characters, block)]
+    names, places = _names()
+    names = names[: len(indices)]
+    names.fill(b"")
+    rest = places, repeat(ctypes.c_ulong(_NAME_BYTES)), repeat(None)
+    calls = zip(*_inputs(indices, characters), *rest, strict=False)
+    list(starmap(_function("FPDFText_GetFontInfo"), calls))
+    return names.tolist()
+
+
+def _blocks(items: Sequence[Any]) -> Iterable[Sequence[Any]]:
+    return (items[at : at + _ROWS] for at in range(0, len(items), _ROWS))
+
+
+@cache
+def _names() -> tuple[NDArray[np.bytes_], list[Any]]:
+    memory = (ctypes.c_char * (_NAME_BYTES * _ROWS))()
+    places = [ctypes.byref(memory, at) for at in range(0, len(memory), _NAME_BYTES)]
+    return np.frombuffer(memoryview(memory), f"S{_NAME_BYTES}"), places
 
 
 def _inputs(items: Iterable[Any], owner: Any) -> tuple[Iterable[Any], ...]:

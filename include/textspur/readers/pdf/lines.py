@@ -57,7 +57,8 @@ def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> li
     texts = [text[start:end] for start, end in spans]
     if GONE in text:
         texts = [line.replace(GONE, "") for line in texts]
-    numbers = [row.tolist() for row in (xs.min(0), tops, xs.max(0), bottoms, sizes)]
+    lefts, rights = np.minimum.reduce(xs), np.maximum.reduce(xs)
+    numbers = [row.tolist() for row in (lefts, tops, rights, bottoms, sizes)]
     return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends))
 
 

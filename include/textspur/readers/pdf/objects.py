@@ -27,6 +27,10 @@ class Objects(Struct):
     parents: NDArray[np.intp]
     has_forms: bool = False
 
+    def extents(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Widths and heights."""
+        return self.boxes[:, 2] - self.boxes[:, 0], self.boxes[:, 3] - self.boxes[:, 1]
+
     def forms_around(self, indices: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.bool_]]]:
         """Each form that holds some of these objects, at any depth, and which of them it holds."""
         if not self.has_forms:

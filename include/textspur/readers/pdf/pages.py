@@ -1,19 +1,19 @@
-"""Go through a PDF's pages once, with only one of them open at a time."""
+"""Go through a PDF's pages once, with only one group of them open at a time."""
 
 from collections import Counter, defaultdict
+from contextlib import ExitStack
+from itertools import repeat
 
-import pypdfium2 as pdfium
 from msgspec import Struct, field
 
-from textspur.readers.cleaning import clean
+from textspur.readers.cleaning import clean, is_clean
 from textspur.readers.lookalikes import unmask
 from textspur.readers.pdf.annotations import Annotations, read_annotations
-from textspur.readers.pdf.characters import LINE_END_HYPHEN, read_characters
+from textspur.readers.pdf.characters import LINE_END_HYPHEN
 from textspur.readers.pdf.file import PdfFile
+from textspur.readers.pdf.groups import Group, open_group
 from textspur.readers.pdf.hidden import STAMP_CHARACTERS, find_hidden
 from textspur.readers.pdf.lines import read_lines
-from textspur.readers.pdf.objects import list_objects
-from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.pictures import hash_pictures, is_mostly_picture
 from textspur.readers.pdf.repair import Repair
@@ -44,18 +44,17 @@ class Content(Struct):
 
 def read_content(pdf: PdfFile, limits: Limits) -> Content:
     content, repair, room = Content(), Repair(pdf), limits.characters
-    for index in range(len(pdf)):
-        if room < 0:
+    while (first := len(content.pages)) < len(pdf) and room >= 0:
+        with ExitStack() as stack:
+            group = open_group(pdf, first, room, stack)
+            _read_group(group, pdf.has_layers, repair, content)
+        room -= sum(map(len, group.texts))
+        if not group.pages:
+            content.unloaded.append(first)
             content.pages.append(Page(0, 0, []))
-            continue
-        try:
-            with OpenPage(pdf, index) as page:
-                room -= _read_page(pdf, page, repair, content)
-        except pdfium.PdfiumError:
-            content.unloaded.append(index)
-            content.pages.append(Page(0, 0, []))
-        if room < 0 and index + 1 < len(pdf):
-            content.last_page = index
+    if unread := len(pdf) - len(content.pages):
+        content.last_page = len(content.pages) - 1
+        content.pages += [Page(0, 0, []) for _ in range(unread)]
     repair.finish(content.pages)
     for index, done in enumerate(content.pages):
         for name, count in _tidy(done).items():
@@ -64,26 +63,27 @@ def read_content(pdf: PdfFile, limits: Limits) -> Content:
     return content
 
 
-def _read_page(pdf: PdfFile, page: OpenPage, repair: Repair, content: Content) -> int:
-    """Add the page to `content`, and return how many characters it has."""
-    index = len(content.pages)
-    raw, objects = read_characters(page), list_objects(page)
-    annotations = read_annotations(page)
-    spans = find_hidden(page, raw, objects, annotations.covers, pdf.has_layers)
-    text = repair.mend(page, raw, objects, spans)
-    if spans:
-        hidden = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
-        content.hidden.append(" ".join(clean(hidden).split()))
-        content.counts[HIDDEN_TEXT][index] = len("".join(hidden.split()))
-    content.annotations.extend(annotations)
-    content.pictures += hash_pictures(objects)
-    done = read_lines(page, text, annotations.fields)
-    if not objects.handles:
-        content.blank.append(index)
-    elif len(raw) <= STAMP_CHARACTERS and _is_bare(done) and is_mostly_picture(page, objects):
-        content.scanned.append(index)
-    content.pages.append(done)
-    return len(raw)
+def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -> None:
+    opened = group.pages, group.texts, group.objects
+    notes = list(map(read_annotations, group.pages))
+    hidden = list(map(find_hidden, *opened, [each.covers for each in notes], repeat(layered)))
+    mended = list(map(repair.mend, *opened, hidden))
+    pages = list(map(read_lines, group.pages, mended, [each.fields for each in notes]))
+    for page, raw, objects, annotations, spans, done in zip(
+        *opened, notes, hidden, pages, strict=True
+    ):
+        index = len(content.pages)
+        if spans:
+            text = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
+            content.hidden.append(" ".join(clean(text).split()))
+            content.counts[HIDDEN_TEXT][index] = len("".join(text.split()))
+        content.annotations.extend(annotations)
+        content.pictures += hash_pictures(objects)
+        if not objects.handles:
+            content.blank.append(index)
+        elif len(raw) <= STAMP_CHARACTERS and _is_bare(done) and is_mostly_picture(page, objects):
+            content.scanned.append(index)
+        content.pages.append(done)
 
 
 def _is_bare(page: Page) -> bool:
@@ -95,9 +95,15 @@ def _is_bare(page: Page) -> bool:
 
 def _tidy(page: Page) -> Counter[str]:
     """Make the lines the words that a reader sees, and count what was amiss."""
-    text = "\n".join([_squeeze(line.text) for line in page.lines])
+    texts = [line.text for line in page.lines]
+    # On most pages, one look at all the lines together shows that none needs squeezing.
+    whole = " ".join(texts)
+    if not is_clean(whole) or "  " in f" {whole} ":
+        texts = list(map(_squeeze, texts))
+    text = "\n".join(texts)
     seen, counts = unmask(text)
-    texts = seen.split("\n") if seen == text else list(map(_squeeze, seen.split("\n")))
+    if seen != text:
+        texts = list(map(_squeeze, seen.split("\n")))
     for line, own in zip(page.lines, texts, strict=False):
         line.text = own
     if not all(texts):

@@ -18,7 +18,7 @@ _SCAN_SHARE = 0.6
 
 def hash_pictures(objects: Objects) -> list[str]:
     """SHA-256 of the bytes as stored, so a JPEG has the hash of the file that it came from."""
-    hashes: list[str] = []
+    hashes = []
     for at in (objects.kinds == api.FPDF_PAGEOBJ_IMAGE).nonzero()[0].tolist():
         handle = objects.handles[at]
         left, bottom, right, top = objects.boxes[at].tolist()

@@ -40,9 +40,9 @@ class Samples:
         # Three points on each baseline.
         self.origins = matrices[:, 4:]
         a, b, c, d = matrices[:, 0], matrices[:, 1], matrices[:, 2], matrices[:, 3]
-        nominal = np.fromiter(bulk.each("FPDFText_GetFontSize", indices, handle), float)
+        nominal = np.fromiter(bulk.each("FPDFText_GetFontSize", indices, handle), float, len(a))
         sizes = np.abs(nominal * (a * d - b * c)) / (np.hypot(a, b) + 1e-9)
-        if sizes.min() < _LEAST_POINTS:
+        if np.count_nonzero(sizes < _LEAST_POINTS):
             self._measure_bitmap_fonts(len(text), sizes)
         self.sizes = np.rint(middle(sizes) * 100) / 100
         # Clockwise quarter turns of most of the text, and the lines that run that way.

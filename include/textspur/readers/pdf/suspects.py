@@ -37,13 +37,13 @@ class Suspects(Struct):
 
 
 def find_suspects(objects: Objects, crop: Box, covers: list[Box], layered: bool) -> Suspects:
-    extents = objects.boxes[:, 2:] - objects.boxes[:, :2]
-    thickness = np.minimum(extents[:, 0], extents[:, 1])
+    widths, heights = objects.extents()
+    thickness = np.minimum(widths, heights)
     is_text = objects.kinds == api.FPDF_PAGEOBJ_TEXT
     inked = is_text & (thickness > 0)
     texts, flat = inked.nonzero()[0], _NONE
     if len(texts) < np.count_nonzero(is_text):
-        flat = (is_text & ~inked & (extents[:, 0] + extents[:, 1] > _WORD)).nonzero()[0]
+        flat = (is_text & ~inked & (widths + heights > _WORD)).nonzero()[0]
     if not len(texts):
         return Suspects(set(flat.tolist()), set(), set(), set(flat.tolist()))
     handles, boxes = list(compress(objects.handles, inked.tobytes())), objects.boxes.take(texts, 0)
@@ -59,6 +59,8 @@ def find_suspects(objects: Objects, crop: Box, covers: list[Box], layered: bool)
         lost_among_shapes(objects, texts, colours, shapes),
         overlaps(boxes, np.array(covers))[0] if covers else _NONE,
     ]
+    if not (layered or len(flat) or any(map(len, doubtful))):
+        return Suspects(set(), set(), set(), set())
     every = texts if layered else texts[np.concatenate(doubtful)]
     return Suspects(
         {*every.tolist(), *flat.tolist()},
@@ -84,14 +86,15 @@ def _inks(handles: list[Any]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
 def _tiny(
     objects: Objects, texts: NDArray[np.intp], handles: list[Any], thickness: NDArray[Any]
 ) -> NDArray[np.intp]:
-    a, b, c, d, _, _ = np.abs(bulk.table("FPDFPageObj_GetMatrix", handles)).T
+    matrices = np.abs(bulk.table("FPDFPageObj_GetMatrix", handles))
+    a, b, c, d = matrices[:, 0], matrices[:, 1], matrices[:, 2], matrices[:, 3]
     squeezed = (a + b < _SQUEEZED * (c + d)).nonzero()[0]
     # The box of slanting text says nothing of its size.
     thin = ((thickness < 1.5 * _TINY) | (b > 0)).nonzero()[0]
     if not len(thin):
         return squeezed
     sizes = _sizes(objects, texts[thin], np.hypot(c[thin], d[thin]))
-    if sizes.min() > _TINY:
+    if not np.count_nonzero(sizes <= _TINY):
         return squeezed
     # A Type 3 font may state the size of a pixel. Then its letters are far larger.
     sizes = _sizes(objects, texts, np.hypot(c, d))

@@ -37,7 +37,7 @@ def find(draft: Draft, objects: Objects, expected: bool) -> list[Outline]:
     kinds, boxes = objects.kinds, objects.boxes
     if not kinds.tobytes().strip(bytes([api.FPDF_PAGEOBJ_TEXT])):
         return []
-    widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    widths, heights = objects.extents()
     small = (kinds != api.FPDF_PAGEOBJ_TEXT) & (widths < 3 * heights + 2) & (heights < _HIGHEST)
     small &= kinds != api.FPDF_PAGEOBJ_FORM
     sized = (small & (heights > _LOWEST) & (widths > 0.05 * heights)).nonzero()[0]
