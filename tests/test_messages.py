@@ -19,3 +19,7 @@ def test_plurals_and_numbers(monkeypatch):
     entry = {"de": ["{count} Seite", "{count} Seiten"]}
     monkeypatch.setitem(catalogue(), "pages", entry)
     assert [translate("de", "pages", count=n) for n in (1, 1994)] == ["1 Seite", "1.994 Seiten"]
+
+
+def test_flags_and_traces_of_other_packages_show_by_their_names():
+    assert translate("de", "flags.macros.name") == translate("en", "report.trace.macros") == "macros"

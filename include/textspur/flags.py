@@ -14,4 +14,5 @@ _CATALOGUE = Path(__file__).parent / "messages" / "flags.toml"
 FLAGS = {
     name: Meaning(texts["may_mean"]["en"], texts["harmless"]["en"])
     for name, texts in tomllib.loads(_CATALOGUE.read_text("utf-8")).items()
+    if name != "*"
 }

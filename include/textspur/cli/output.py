@@ -30,6 +30,8 @@ def say(message: str = "", *, err: bool = False) -> None:
 def percent(share: float | None) -> str:
     if share is None:
         return ""
+    if 0.999 < share < 1:
+        return "> 99.9 %"
     return "< 0.1 %" if 0 < share < 0.001 else f"{100 * share:.1f} %"
 
 

@@ -22,6 +22,8 @@ def catalogue() -> dict[str, dict[str, str | list[str]]]:
 
 def translate(language: str, key: str, /, **values: object) -> str:
     """Plain text, which a template escapes like any other."""
+    if key not in catalogue():
+        key, values = _catch_all(key)
     text = catalogue()[key][language]
     if isinstance(text, list):
         text = text[values["count"] != 1]
@@ -32,6 +34,15 @@ def translate(language: str, key: str, /, **values: object) -> str:
 def number(language: str, value: float, decimals: int = 0) -> str:
     english = f"{value:,.{decimals}f}"
     return english.translate(str.maketrans(",.", ".,")) if language == "de" else english
+
+
+def _catch_all(key: str) -> tuple[str, dict[str, object]]:
+    """A reader from another package has flags and traces of its own, for which `*` stands."""
+    parts = key.split(".")
+    for index, part in enumerate(parts):
+        if (general := ".".join([*parts[:index], "*", *parts[index + 1 :]])) in catalogue():
+            return general, {"name": part}
+    raise KeyError(key)
 
 
 def _entries(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -1,14 +1,14 @@
 """The parts of one document in which a match does not count."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from textspur.document import Flag, Paragraph, Role
 from textspur.reuse.passage import Excluded
-from textspur.reuse.quotations import MARK, quotations
+from textspur.reuse.quotations import Quotation, quotations
 from textspur.settings import Screening
 
 LONG_QUOTATION = "long_quotation"
@@ -53,15 +53,22 @@ def outline(text: str, paragraphs: Sequence[Paragraph], settings: Screening) -> 
         flags.append(Flag(LONG_BIBLIOGRAPHY))
         parts = [span for span in parts if span.reason is not Excluded.BIBLIOGRAPHY]
     body_length = len(text) - _length(parts)
-    quoted = list(_quoted(text, paragraphs)) if settings.quotations else []
-    plausible = [span for span in quoted if span.end - span.start <= settings.longest_quotation]
-    if _is_implausible(plausible, body_length):
-        plausible = []
+    marked, marks = quotations(text, paragraphs)
+    blocks = list(_blocks(paragraphs))
+    marks.update(edge for start, end in blocks for edge in (start, end - 1))
+    quoted = [[block] for block in blocks] + [one for one in marked if _is_no_term(text, one)]
+    quoted = quoted if settings.quotations else []
+    plausible = [
+        one
+        for one in quoted
+        if sum(end - start for start, end in one) <= settings.longest_quotation
+    ]
+    spans = _merged(plausible)
+    if _is_implausible(spans, body_length):
+        plausible, spans = [], []
     if len(plausible) < len(quoted):
         flags.append(Flag(LONG_QUOTATION, len(quoted) - len(plausible)))
-    marks = {mark.start() for mark in MARK.finditer(text)}
-    marks.update(edge for start, end in _blocks(paragraphs) for edge in (start, end - 1))
-    return Outline(sorted(parts + plausible), sorted(marks), flags, body_length)
+    return Outline(sorted(parts + spans), sorted(marks), flags, body_length)
 
 
 def _length(spans: list[Span]) -> int:
@@ -92,10 +99,17 @@ def _blocks(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, int]]:
             yield block[0].start, block[-1].end
 
 
-def _quoted(text: str, paragraphs: Sequence[Paragraph]) -> Iterator[Span]:
-    for start, end in _blocks(paragraphs):
-        yield Span(start, end, Excluded.QUOTATION)
-    prose = [p for p in paragraphs if p.role not in _PARTS and p.role is not Role.QUOTATION]
-    for start, end in quotations(text, prose):
-        if len(text[start + 1 : end - 1].split()) >= _SHORTEST_QUOTATION_WORDS:
-            yield Span(start, end, Excluded.QUOTATION)
+def _is_no_term(text: str, quotation: Quotation) -> bool:
+    words = sum(len(text[start + 1 : end - 1].split()) for start, end in quotation)
+    return words >= _SHORTEST_QUOTATION_WORDS
+
+
+def _merged(quoted: list[Quotation]) -> list[Span]:
+    """One quotation may lie within another."""
+    spans: list[Span] = []
+    for start, end in sorted(chain.from_iterable(quoted)):
+        if spans and start < spans[-1].end:
+            spans[-1] = spans[-1]._replace(end=max(end, spans[-1].end))
+        else:
+            spans.append(Span(start, end, Excluded.QUOTATION))
+    return spans

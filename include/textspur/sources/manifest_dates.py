@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from dateutil import parser
 
@@ -16,7 +17,7 @@ _GERMAN_MONTHS = (
 
 
 class _Words(parser.parserinfo):
-    MONTHS = [  # noqa: RUF012
+    MONTHS: list[Any] = [  # noqa: RUF012
         (*english, *german.split())
         for english, german in zip(parser.parserinfo.MONTHS, _GERMAN_MONTHS, strict=True)
     ]
