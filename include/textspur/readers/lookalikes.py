@@ -35,7 +35,8 @@ _LATIN = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
 _FOREIGN = "\u0370-\u058f\u13a0-\u13f5Ａ-Ｚａ-ｚ"
 _NO_WIDTH = "\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 _SUSPECT = re.compile(f"[{_FOREIGN}{_NO_WIDTH}]")
-_NO_WIDTH_RUN = re.compile(f"[{_NO_WIDTH}]+")
+# With "+", `re` would try a match at every character instead of scanning for the first.
+_NO_WIDTH_RUN = re.compile(f"[{_NO_WIDTH}][{_NO_WIDTH}]*")
 _LATIN_LETTER = re.compile(f"[{_LATIN}]")
 _ALPHABETIC = re.compile(f"[{_LATIN}{_FOREIGN}]+")
 _FOREIGN_LETTER = re.compile(f"[{_FOREIGN}]")
