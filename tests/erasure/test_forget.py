@@ -15,6 +15,7 @@ from textspur.search.index import Index
 from textspur.stages import load as loading
 from textspur.stages.batching import Batching
 from textspur.stages.discover import discover
+from textspur.stages.extract import extract
 from textspur.stages.scope import Request
 from textspur.warehouse.accounts_schema import app_access
 from textspur.warehouse.accounts_secrets import now
@@ -206,6 +207,18 @@ def test_an_erasure_in_the_middle_of_a_load(any_warehouse, theses, home, monkeyp
         (batch,) = discover(workspace, "night", Request(), Batching(1 << 30, 1, 1, 1)).batches
         assert process(workspace, batch) == ""
     assert list(statuses()) == ["WS2023/1002_copy.txt", "WS2023/1004_new.txt"]
+    assert remains(home, MARK) == set()
+
+
+def test_what_a_killed_run_has_extracted_but_not_loaded_goes_too(theses, home):
+    put(theses / "WS2019/1001_first.txt", prose("first"))
+    ingest()
+    put(theses / PATH, OWN)
+    with Workspace() as workspace:
+        (batch,) = discover(workspace, "killed", Request(), Batching(1 << 30, 1, 1, 1)).batches
+        extract(workspace, batch)
+    assert any("originals" in place for place in remains(home, MARK))
+    forget("--submitter", "1001")
     assert remains(home, MARK) == set()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from typing import get_args
 
 from sqlalchemy import Connection, select
 
@@ -9,8 +10,9 @@ from textspur.keys import key_of_hash
 from textspur.outcome import TextspurError
 from textspur.sources.file import File, is_upload
 from textspur.sources.presence import Presence
-from textspur.stages.artifacts import Batch, files_of, run_prefix
+from textspur.stages.artifacts import Batch, Stage, files_of, run_prefix
 from textspur.storage.contents import extraction_key, original_key
+from textspur.storage.store import Store
 from textspur.warehouse import tombstones
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.sources import drop_notes
@@ -67,7 +69,7 @@ def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
         def write(connection: Connection, group: Collection[str] = group) -> None:
             # Under the lock, so that no loader takes up one of them meanwhile.
             tombstones.count_erasure(connection)
-            for sha256 in unheld(connection, group):
+            for sha256 in _unheld(connection, group):
                 store.remove(extraction_key(sha256, "").rpartition("/")[0])
                 folder = original_key(sha256).rpartition("/")[0]
                 # A killed writer leaves its unfinished copy beside the original.
@@ -78,7 +80,7 @@ def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
         workspace.warehouse.write(write)
 
 
-def unheld(connection: Connection, hashes: Collection[str]) -> set[str]:
+def _unheld(connection: Connection, hashes: Collection[str]) -> set[str]:
     held = select(_submission.sha256).distinct()
     return set(hashes).difference(
         *(connection.scalars(held.where(_submission.sha256.in_(g))) for g in in_groups(hashes))
@@ -91,29 +93,34 @@ def drop_erased_artifacts(workspace: Workspace) -> None:
     for run in store.children("runs"):
         for number in filter(str.isdigit, store.children(run_prefix(run))):
             batch = Batch(run, int(number), 0)
-            if _holds_erased(workspace, batch):
+            names = store.children(batch.prefix)
+            erased = erased_among(workspace, _listed_files(store, batch, names))
+            # They may have been extracted and never loaded, so that nothing else leads to them.
+            drop_contents(workspace, {file.sha256 for file in erased if file.sha256})
+            # A stage that was at work may have written to a batch that was removed.
+            is_remnant = any(map(_is_stage, names)) and not store.exists(batch.work_key)
+            if erased or is_remnant:
                 store.remove(batch.prefix)
 
 
-def _holds_erased(workspace: Workspace, batch: Batch) -> bool:
-    store = workspace.store
-    stages = store.children(batch.prefix)
-    if stages == [batch.counts_key.rpartition("/")[2]]:
-        return False
-    # Only extract's lists have the hashes of moved files.
+def _listed_files(store: Store, batch: Batch, stages: list[str]) -> list[File]:
+    """Discover's list, and extract's, which have the hashes."""
     keys = [
         f"{batch.prefix}/{stage}/{name}"
         for stage in stages
-        if stage.startswith("extract")
+        if stage.startswith("extract-")
         for name in store.children(f"{batch.prefix}/{stage}")
-        if name.startswith("files") and name.endswith(".parquet")
+        if name.startswith("files-")
     ]
-    with suppress(TextspurError):
-        lists = (files_of(store.read_table(key)) for key in [batch.work_key, *keys])
-        return any(erased_among(workspace, files) for files in lists)
-    # A stage that was at work has written to a batch that was removed. One that is just being
-    # written has nothing but its unfinished list.
-    return not all(name.endswith(".part") for name in stages)
+    files: list[File] = []
+    for key in (batch.work_key, *keys):
+        with suppress(TextspurError):
+            files += files_of(store.read_table(key))
+    return files
+
+
+def _is_stage(name: str) -> bool:
+    return name.partition("-")[0] in get_args(Stage)
 
 
 def _place(file: File) -> int:
