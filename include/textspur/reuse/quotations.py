@@ -76,6 +76,9 @@ class _Pairing:
             self._close(self._stack[-1].possible_end)
         if self._stack:
             self.give_up()
+            # Straight marks do not show which is which, so all but the last were strays.
+            while len(self._stack) > 1 and self._stack[0].mark == self._stack[1].mark == '"':
+                self._keep(self._stack.pop(0).inner)
             self._carried = outer = self._stack[0]
             outer.paragraph_end = paragraph.end
             self._extend(outer, outer.start, paragraph.end)
