@@ -17,7 +17,7 @@ OTHERS = {
     "ppt": compound({"PowerPoint Document": b""}),
     "png": b"\x89PNG\r\n\x1a\n" + bytes(50),
     "noise": random.Random(0).randbytes(2000),
-    "html": b"\n<!DOCTYPE html><p>text</p>",
+    "xml": b"\n<?xml version='1.0'?><p>text</p>",
 }
 
 

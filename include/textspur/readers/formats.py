@@ -11,6 +11,11 @@ from textspur.outcome import Reason, Refusal
 from textspur.readers.content import Content
 
 ENTRY_POINT_GROUP = "textspur.formats"
+_HTML_START = re.compile(
+    rb"[\s\xef\xbb\xbf\xfe\xff]*+(?>(?:<\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
+    rb"<(?:!doctype\s++html|html|head|body|meta)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
 _RTF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf")
 
 
@@ -44,6 +49,13 @@ def _is_pdf(content: Content) -> bool:
     return not (content.is_zip or content.is_compound) and b"endobj" in content.data
 
 
+def _is_html(content: Content) -> bool:
+    """Markdown may start with a tag too, so the name decides on a fragment of a page."""
+    # Without its zeros, the start of UTF-16 reads as ASCII.
+    start, name = content.data[:4096].replace(b"\0", b""), content.name.lower()
+    return bool(_HTML_START.match(start)) or (name.endswith((".html", ".htm")) and b"<" in start)
+
+
 def read_pdf(content: Content) -> Document:
     from textspur.readers.pdf import reader
 
@@ -69,6 +81,7 @@ FORMATS = (
     Format(_is_broken_compound, "textspur.readers.formats:refuse_as_damaged"),
     Format(_is_rtf, "textspur.readers.office.rtf:read_rtf"),
     Format(_is_pdf, "textspur.readers.formats:read_pdf"),
+    Format(_is_html, "textspur.readers.html:read_html"),
 )
 # Text has no signature, so it comes last, and its reader refuses whatever is not text.
 _TEXT = Format(lambda content: True, "textspur.readers.plain:read_text")

@@ -7,12 +7,13 @@ from textspur.document import Document, Flag, Paragraph, Role
 from textspur.outcome import Reason, Refusal
 from textspur.readers import markdown
 from textspur.readers.content import Content
+from textspur.readers.cover import mark_cover
 from textspur.readers.decoding import decode
 from textspur.readers.lookalikes import unmask
 from textspur.readers.roles import assign_roles
 
 # Source code of other formats. Read as text, its markup would match between unrelated works.
-_MARKUP = re.compile(r"\s*+(?:<\?xml|<!doctype\s|<html|<svg|%!PS|MIME-Version:)", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*+(?:<\?xml|<!doctype\s|<svg|%!PS|MIME-Version:)", re.IGNORECASE)
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 # A longer line was not wrapped by its author: it is a paragraph of its own.
 _LONGEST_WRAPPED_LINE = 200
@@ -24,7 +25,7 @@ def read_text(content: Content) -> Document:
     if whole is None:
         raise Refusal(Reason.UNSUPPORTED)
     if _MARKUP.match(whole):
-        raise Refusal(Reason.UNSUPPORTED, "It is HTML, XML or PostScript.")
+        raise Refusal(Reason.UNSUPPORTED, "It is XML, MIME or PostScript.")
     text = whole[: content.limits.characters]
     document = Document(
         format="txt",
@@ -40,6 +41,7 @@ def read_text(content: Content) -> Document:
     else:
         document.paragraphs = _paragraphs(text, ((*line, Role.BODY) for line in lines))
     assign_roles(text, document.paragraphs)
+    mark_cover(text, document.paragraphs, document.metadata)
     if len(whole) > len(text):
         document.reason = Reason.TRUNCATED
     elif not document.paragraphs:

@@ -92,12 +92,49 @@ DECLARATION_TERM = re.compile(
 SIGNATURE = re.compile(r"unterschrift|signature|podpis|firma|\bdat(?:um|e)\b|\bdne\b|____|\.\.\.\.")
 
 # Verbs and conjunctions that sentences need and titles of works seldom have, as printed.
-PROSE_WORDS = frozenset(
+_PROSE_WORDS = frozenset(
     """ist sind wird werden wurde wurden war dass nicht sich kann können hat haben auch dies diese
     is are was were has have had that this these which can be been not it they we will would
     je jsou sú byl byla bylo bol že který která které ktorý ktorá ktoré se sa lze však také tento
     est sont été que qui ce cette il elle ne pas nous peut es son fue este esta puede ha han
     jest są był że się który która które nie można przez""".split()
+)
+
+_INSTITUTION = r"univer[sz]i|uniwersytet|hochschule|fa[ck]ult|politechnika|wydzial|vysok[ae] |ecole"
+_KIND_OF_WORK = (
+    r"\b(?:\w*arbeit|\w*thesis|dissertation|prac[ae]|memoire|these|tesis|trabajo (?:de )?fin)\b"
+)
+FORMALITIES = (
+    r"vorgelegt|eingereicht|betreuer|gutachter|prufer|matrikel|submitted|supervis|advis[eo]r"
+    r"|vedouci|veduci|skolitel|promotor|opiekun|tutor|presente|directeur|degree|bachelor|master"
+)
+_COVER_SIGNS = [re.compile(sign) for sign in (_INSTITUTION, _KIND_OF_WORK, FORMALITIES)]
+# What a cover prints large without its being the title.
+COVER_LABEL = re.compile(
+    rf"(?:\S+ ){{0,2}}(?:\w*(?:{_INSTITUTION})|institut|department|katedra|fachbereich).*"
+    rf"|(?:\S+ ){{0,2}}{_KIND_OF_WORK}(?: \S+){{0,3}}"
+)
+COVER_FIELDS = (
+    r"\b(?:studiengang|studienfach|lehrstuhl|abgabe|dozent|verfasser|prof\b|dr\.|school of"
+    r"|student (?:id|n)|study program|examiner|studijn|odbor|encadr|sous la direction|soutenu"
+    r"|director|grado en|kierun|nr albumu)"
+)
+# The one sentence that covers have.
+FORMULA = re.compile(
+    r"zur erlangung (?:des|der)|partial fulfil|for the degree of|(?:pour|de) l.?obtention d"
+    r"|para (?:optar|obtener) [ae]l|(?:thesis|dissertation) (?:submitted|presented) (?:to|in|for)"
+    r"|(?:wykonana|napisana) pod kierunkiem"
+)
+BY = re.compile(r"\b(?:von|by|par|por|autor|author):?$")
+TITLE_FIELD = re.compile(
+    r"(?:thema|titel|title|topic|název|téma|titre|sujet|título|tytuł|temat)(?: \w+){0,2} ?:\s*",
+    re.IGNORECASE,
+)
+FIRST_SECTION = re.compile(
+    rf"(?:1|1\.1|i)[.)]? (?!\w*(?:{FORMALITIES}|{_INSTITUTION}))[^:\d]*$"
+    r"|(?:abstra[ck]t|zusammenfassung|kurzfassung|summary|resumen?|streszczenie|anota[ct]\w+"
+    r"|einleitung|einfuhrung|introduc[ct]ion|uvod|wstep|vorwort|preface|danksagung|acknowledg\w+"
+    r"|podekovani|podakovanie|remerciements|agradecimientos|podziekowania|sperrvermerk)(?:[.:]|$)"
 )
 
 _STROKES = str.maketrans({"ł": "l", "ß": "ss", "’": "'"})
@@ -109,6 +146,17 @@ def plain(text: str) -> str:
         decomposed = unicodedata.normalize("NFKD", text.lower().translate(_STROKES))
         text = decomposed.encode("ascii", "ignore").decode()
     return " ".join(text.lower().split())
+
+
+def is_prose(paragraph: str) -> bool:
+    words = paragraph.split()
+    count = sum(map(_PROSE_WORDS.__contains__, words))
+    return count >= max(2, len(words) / 16)
+
+
+def cover_signs(words: str) -> int:
+    """How many of these three the words name: an institution, a kind of work, a formality."""
+    return sum(bool(sign.search(words)) for sign in _COVER_SIGNS)
 
 
 def part_named(title: str) -> Role | None:

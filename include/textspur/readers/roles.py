@@ -59,7 +59,7 @@ def _is_contents_entry(entry: str) -> bool:
         return False
     if _LEADER.search(entry):
         return max(map(len, _LEADER.split(entry))) <= _LONGEST_ENTRY
-    return len(entry) <= _LONGEST_GAP and not _is_prose(entry)
+    return len(entry) <= _LONGEST_GAP and not wording.is_prose(entry)
 
 
 def _mark_part(text: str, paragraphs: list[Paragraph], first: int, part: Role) -> int:
@@ -94,7 +94,7 @@ def _mark_part(text: str, paragraphs: list[Paragraph], first: int, part: Role) -
             break
         else:
             gap.append(paragraph)
-            gap_length += _LONGEST_GAP + len(words) if _is_prose(words) else len(words)
+            gap_length += _LONGEST_GAP + len(words) if wording.is_prose(words) else len(words)
     return after
 
 
@@ -112,7 +112,7 @@ def _resumes(entry: str, part: Role) -> bool:
 def _is_reference(entry: str) -> bool:
     """Names a source, and is thick with digits and punctuation throughout, as prose is not."""
     signs = bool(_REFERENCE_START.match(entry)) + bool(_SOURCE_DETAIL.search(entry))
-    if not signs or _is_prose(entry):
+    if not signs or wording.is_prose(entry):
         return False
     least = 0.04 if signs + (len(entry) <= _LONGEST_GAP) >= 2 else 0.08
     for start in range(0, len(entry), _WINDOW):
@@ -139,14 +139,8 @@ def _is_declaration(paragraph: str) -> bool:
 def _is_signature(paragraph: str) -> bool:
     return len(paragraph) < 120 and bool(
         wording.SIGNATURE.search(paragraph.lower())
-        or (_SOURCE_DETAIL.search(paragraph) and not _is_prose(paragraph))
+        or (_SOURCE_DETAIL.search(paragraph) and not wording.is_prose(paragraph))
     )
-
-
-def _is_prose(paragraph: str) -> bool:
-    words = paragraph.split()
-    count = sum(map(wording.PROSE_WORDS.__contains__, words))
-    return count >= max(2, len(words) / 16)
 
 
 _BELONGS: dict[Role, Callable[[str], bool]] = {

@@ -196,7 +196,13 @@ def with_inserted(data):
 
 
 @pytest.mark.parametrize(
-    "data", [docx(paragraph("one") + paragraph("two")), rb"{\rtf1 one\par two}", b"one\n\ntwo"]
+    "data",
+    [
+        docx(paragraph("one") + paragraph("two")),
+        rb"{\rtf1 one\par two}",
+        b"one\n\ntwo",
+        b"<html><p>one<p>two",
+    ],
 )
 def test_an_inserted_file_is_read_in_its_place(data):
     document = open_file(with_inserted(data))
@@ -210,7 +216,7 @@ def test_an_inserted_file_keeps_its_hidden_text_and_its_people():
     assert document.metadata.revision_authors == ["Bob"]
 
 
-@pytest.mark.parametrize("data", [b"<html><p>one</p></html>", b"PK\x03\x04 cut off"])
+@pytest.mark.parametrize("data", [b"<?xml version='1.0'?><one/>", b"PK\x03\x04 cut off"])
 def test_an_inserted_file_that_cannot_be_read_costs_only_itself(data):
     document = open_file(with_inserted(data))
     assert (document.text, document.reason) == ("before\n\nafter", Reason.DAMAGED_PART)

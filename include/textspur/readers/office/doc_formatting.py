@@ -11,6 +11,7 @@ from textspur.readers.office import code_pages
 from textspur.readers.office.binary import u16, u32s
 from textspur.readers.office.doc_file import Table, WordFile
 from textspur.readers.office.styles import (
+    TWIP,
     Formatting,
     Styles,
     is_tiny,
@@ -33,6 +34,8 @@ _DELETED, _HIDDEN, _SIZE, _CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4A30
 _COLOUR_INDEX, _COLOUR, _HIGHLIGHT, _OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2640
 _IN_TABLE, _SHADINGS, _TABLE_DEFINITION = 0x2416, (0xCA71, 0xC64D), 0xD608
 _BOLD, _INDEXED_SHADINGS = 0x0835, (0x4866, 0x442D)
+_LEFT_INDENTS, _RIGHT_INDENTS = (0x840F, 0x845E), (0x840E, 0x845D)
+_FIRST_INDENTS, _LIST = (0x8411, 0x8460), 0x460B
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
 _WHITE_INDEX, _AUTOMATIC, _BODY_LEVEL = 8, 0xFF, 9
 _TOGGLED_ON, _AS_STYLE = (1, 0x81), 0x80
@@ -154,7 +157,15 @@ class WordFormatting:
             elif code == _IN_TABLE and value:
                 formatting |= {"in_table": True, "shaded": True}
             elif code == _SIZE:
-                formatting["tiny"] = is_tiny(value / 2)
+                formatting |= {"tiny": is_tiny(value / 2), "size": value / 2}
+            elif code in _LEFT_INDENTS:
+                formatting["left"] = _signed(operand) * TWIP
+            elif code in _RIGHT_INDENTS:
+                formatting["right"] = _signed(operand) * TWIP
+            elif code in _FIRST_INDENTS:
+                formatting["hanging"] = _signed(operand) < 0
+            elif code == _LIST:
+                formatting["listed"] = value != 0
             elif code == _CHARACTER_STYLE:
                 style = value
             elif code == _COLOUR_INDEX:
@@ -166,6 +177,10 @@ class WordFormatting:
             elif _may_shade(code, value, operand):
                 formatting["shaded"] = True
         return style, formatting
+
+
+def _signed(operand: bytes) -> int:
+    return int.from_bytes(operand, "little", signed=True)
 
 
 def _may_shade(code: int, value: int, operand: bytes) -> bool:

@@ -27,7 +27,9 @@ def read_docx(content: Content) -> Document:
     with draft.part("styles"):
         for part in parts("styles"):
             styles.extend(package.stream(part))
-    text = WordText(draft, package, WordStyles(styles))
+    word_styles = WordStyles(styles)
+    draft.default_size = word_styles.default_size()
+    text = WordText(draft, package, word_styles)
     for part in parts("footnotes") + parts("endnotes"):
         with draft.part("notes"):
             for note in package.stream(part):

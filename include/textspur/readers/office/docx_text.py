@@ -19,13 +19,15 @@ from textspur.readers.office.markup import (
     local,
 )
 from textspur.readers.office.package import Package
-from textspur.readers.office.styles import Formatting, Look, is_shade, look_of
+from textspur.readers.office.styles import Formatting, Look, is_shade, look_of, points
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _REMOVALS = frozenset({"del", "moveFrom"})
 _CHANGES = _REMOVALS | {"ins", "moveTo", "cellIns", "cellDel", "cellMerge", "numberingChange"}
 _NOTE_REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 _PROPERTIES = frozenset({"tblPr", "tblPrEx", "trPr", "tcPr", "sectPr"})
+# The width and height of a picture, and their unit in points.
+_SIDES, _EMU = ("cx", "cy"), 1 / 12700
 _WITHOUT_TEXT = frozenset(
     {"rt", "sdtPr", "tblGrid", "pic", "spPr", "proofErr", "bookmarkStart", "bookmarkEnd"}
 )
@@ -90,6 +92,12 @@ class WordText:
             self._draft.revision_authors.append(attribute(element, "author"))
         elif name == "anchor" and is_on(element.get("behindDoc", "")):
             self._flow.start_backdrop()
+        if (
+            name in ("inline", "anchor")
+            and child(element, "graphic", "graphicData", "pic") is not None
+        ):
+            extent = child(element, "extent")
+            self._draft.show_picture(*(points(attribute(extent, side), _EMU) for side in _SIDES))
         if name in _REMOVALS or (name == "tr" and child(element, "trPr", "del") is not None):
             return around | {"deleted": True}
         if name == "tbl":

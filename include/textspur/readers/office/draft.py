@@ -9,9 +9,13 @@ from contextlib import contextmanager
 from textspur.document import Asides, Document, Flag, Metadata, Paragraph, Role, Trace
 from textspur.outcome import Reason, Refusal
 from textspur.readers.cleaning import clean, clean_value
+from textspur.readers.cover import mark_cover
 from textspur.readers.lookalikes import unmask
 from textspur.readers.office.damage import DAMAGE
+from textspur.readers.office.indents import mark_block_quotations
+from textspur.readers.office.styles import Formatting
 from textspur.readers.roles import assign_roles
+from textspur.readers.scans import unread_pictures
 from textspur.settings import Limits
 
 HIDDEN_TEXT = "hidden_text"
@@ -23,6 +27,8 @@ _SHORT_ROLES = frozenset({Role.HEADING, Role.CONTENTS, Role.TITLE_PAGE})
 _LONGEST_TITLE = 400
 _FEWEST_STYLED_HEADINGS = 3
 _HEADING_WORDING = re.compile(r"\w.{1,120}[^.,;:]")
+# A picture of a page has at least so many bytes, and covers about so many square points.
+_PAGE_BYTES, _PAGE_AREA = 20_000, 200_000
 _PATH_SEPARATOR = re.compile(r"[/\\]")
 
 
@@ -35,12 +41,17 @@ class Draft:
         self.format, self.limits = format, limits
         self.metadata, self.asides = Metadata(), Asides()
         self.page_coloured = False
+        # The type size of text that states none, in points.
+        self.default_size = 10.0 if format == "doc" else 12.0
         self.flags: Counter[str] = Counter()
         self.comment_authors: list[str | None] = []
         self.revision_authors: list[str | None] = []
         self._texts: list[str] = []
         self._paragraphs: list[Paragraph] = []
         self._suspects: list[Paragraph] = []
+        self._formats: dict[int, Formatting] = {}
+        self._large_pictures = 0
+        self._page_sized_pictures: list[int] = []
         self._page_starts: list[int] = []
         self._traces: set[Trace] = set()
         self._notes: dict[str, dict[str, None]] = {}
@@ -72,6 +83,18 @@ class Draft:
         """The last paragraph stands out. That makes a heading if the writer used no styles."""
         if self._texts and _HEADING_WORDING.fullmatch(self._texts[-1]):
             self._suspects.append(self._paragraphs[-1])
+
+    def format_next(self, formatting: Formatting) -> None:
+        """Note how the paragraph that is added next is set."""
+        self._formats[self._next_start] = formatting
+
+    def show_picture(self, width: float, height: float) -> None:
+        """A picture stands here, at this size in points."""
+        if width * height >= _PAGE_AREA:
+            self._page_sized_pictures.append(self._next_start)
+
+    def count_picture(self, size: int) -> None:
+        self._large_pictures += size >= _PAGE_BYTES
 
     def start_page(self) -> None:
         self._page_starts.append(self._next_start)
@@ -110,6 +133,7 @@ class Draft:
         for chunk in chunks:
             digest.update(chunk)
             size += len(chunk)
+        self.count_picture(size)
         if size:
             self.trace("picture", digest.hexdigest())
 
@@ -134,6 +158,10 @@ class Draft:
         if prose:
             self._promote_suspects()
             assign_roles(text, self._paragraphs)
+        unread = 0
+        if prose and not self._page_starts:
+            self._read_layout(text)
+            unread = unread_pictures(len(text), self._large_pictures, self._page_sized_pictures)
         self._finish_metadata()
         return Document(
             format=self.format,
@@ -143,9 +171,24 @@ class Draft:
             metadata=self.metadata,
             asides=self.asides,
             flags=[Flag(name, count) for name, count in sorted(self.flags.items())],
-            reason=self._reason(),
-            detail=f"Not read in full: {', '.join(self._damaged)}." if self._damaged else "",
+            reason=self._reason() or (Reason.NO_TEXT if unread else None),
+            detail=self._detail(unread),
         )
+
+    def _read_layout(self, text: str) -> None:
+        formats, default = self._formats, self.default_size
+        mark_cover(
+            text,
+            self._paragraphs,
+            self.metadata,
+            lambda at: formats.get(at, {}).get("size", default),
+        )
+        mark_block_quotations(text, self._paragraphs, formats, default)
+
+    def _detail(self, unread_pictures: int) -> str:
+        if self._damaged:
+            return f"Not read in full: {', '.join(self._damaged)}."
+        return f"Pictures that may be pages of text: {unread_pictures}." if unread_pictures else ""
 
     def _promote_suspects(self) -> None:
         styled = sum(paragraph.role is Role.HEADING for paragraph in self._paragraphs)

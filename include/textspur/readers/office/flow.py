@@ -36,6 +36,8 @@ class Flow:
 
     def write_run(self, text: str, formatting: Formatting) -> None:
         if self._bold is not False and text.strip():
+            if self._bold is None and self._is_body:
+                self._draft.format_next(formatting)
             self._bold = formatting.get("bold", False) and "in_table" not in formatting
         self.write(text, look_of(formatting))
 

@@ -14,7 +14,7 @@ from textspur.readers.office.package import Package
 from textspur.readers.office.styles import Look
 
 _NAME = "an inserted file"
-_SHOWN_FORMATS = ("docx", "rtf", "txt", "md")
+_SHOWN_FORMATS = ("docx", "rtf", "html", "txt", "md")
 # Each level may unpack this much less, which ends a file that holds itself.
 _SHRINKING = 4
 

@@ -51,6 +51,8 @@ def read_odt(content: Content) -> Document:
         with draft.part("styles"):
             text.read(_blocks(package, "styles.xml", styles), Margin(draft), shaded=True)
     draft.page_coloured = styles.page_coloured
+    # The default style has no name.
+    draft.default_size = styles["paragraph", ""].get("size", draft.default_size)
     with draft.part(TEXT):
         text.read(_blocks(package, "content.xml", styles), Flow(draft))
     return draft.finish()

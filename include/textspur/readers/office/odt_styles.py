@@ -12,6 +12,7 @@ from textspur.readers.office.styles import (
     is_white_hex,
     named_style,
     outline_role,
+    points,
 )
 
 
@@ -42,6 +43,15 @@ class OpenStyles(Styles[tuple[str, str]]):
         return (family, parent) if parent else None, _own(style) | named
 
 
+def _indent(values: dict[str, str], formatting: Formatting) -> None:
+    if "margin-left" in values:
+        formatting["left"] = points(values["margin-left"])
+    if "margin-right" in values:
+        formatting["right"] = points(values["margin-right"])
+    if "text-indent" in values:
+        formatting["hanging"] = points(values["text-indent"]) < 0
+
+
 def _own(style: Element) -> Formatting:
     formatting: Formatting = {}
     for key, level in style.items():
@@ -54,6 +64,8 @@ def _own(style: Element) -> Formatting:
             formatting["shaded"] = True
         if "run-through" in values:
             formatting["behind_text"] = values["run-through"] == "background"
+        if local(properties.tag) == "paragraph-properties":
+            _indent(values, formatting)
         if local(properties.tag) != "text-properties":
             continue
         if "font-weight" in values:
@@ -63,6 +75,6 @@ def _own(style: Element) -> Formatting:
         if (automatic := values.get("use-window-font-color") == "true") or "color" in values:
             formatting["white"] = not automatic and is_white_hex(values["color"])
         if (size := values.get("font-size", "")).endswith("pt"):
-            points = size.removesuffix("pt")
-            formatting["tiny"] = points.replace(".", "", 1).isdecimal() and is_tiny(float(points))
+            formatting["size"] = points(size)
+            formatting["tiny"] = is_tiny(points(size))
     return formatting

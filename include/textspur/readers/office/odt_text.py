@@ -9,7 +9,7 @@ from textspur.readers.office.draft import Draft
 from textspur.readers.office.flow import Comment, Flow
 from textspur.readers.office.markup import attribute, child, descendants, local, text_of
 from textspur.readers.office.odt_styles import OpenStyles
-from textspur.readers.office.styles import Formatting, Look, look_of
+from textspur.readers.office.styles import Formatting, Look, look_of, points
 
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
@@ -57,6 +57,8 @@ class OpenText:
                 self.read(element, flow)
             else:
                 self._content(element, flow, around, inline=inline)
+        elif name == "list":
+            self._content(element, flow, around | {"listed": True}, inline=inline)
         elif name in _CHARACTERS:
             flow.write(_CHARACTERS[name], self._look(around))
         elif name == "note-body":
@@ -64,6 +66,9 @@ class OpenText:
         elif _DRAWING in element.tag:
             if self._styles["graphic", attribute(element, "style-name")].get("behind_text"):
                 flow.start_backdrop()
+            if child(element, "image") is not None:
+                width, height = attribute(element, "width"), attribute(element, "height")
+                self._draft.show_picture(points(width), points(height))
             self.read(element, flow.inset(anchor=self._look(around)), shaded=True)
         elif not self._is_aside(name, element, flow):
             self._content(element, flow, around, inline=inline and name != "note")

@@ -11,7 +11,7 @@ from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.rtf_tables import Tables
 from textspur.readers.office.rtf_tokens import Tokens, unescape
-from textspur.readers.office.styles import Formatting, Look, is_tiny, look_of, outline_role
+from textspur.readers.office.styles import TWIP, Formatting, Look, is_tiny, look_of, outline_role
 
 _CHARACTERS = {
     **dict(zip(("tab", "line", "emdash", "endash", "bullet"), "\t\n—–•", strict=True)),
@@ -33,7 +33,9 @@ _ENTERED = frozenset({"shpinst", "shppict", "do", "moMath", "moMathPara"})
 _CHARACTER_WORDS = frozenset(
     {"plain", "b", "v", "deleted", "mvf", "fs", "cf", "highlight", "cb", "chcbpat"}
 )
-_PARAGRAPH_WORDS = frozenset({"pard", "s", "outlinelevel", "intbl", "cbpat", "shading"})
+_PARAGRAPH_WORDS = frozenset(
+    {"pard", "s", "outlinelevel", "intbl", "cbpat", "shading", "li", "ri", "fi"}
+)
 _CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 _KNOWN = frozenset().union(
     _CHARACTERS, _PARAGRAPH_ENDS, _STORIES, _SKIPPED - {"*"}, _ENTERED, _CHARACTER_WORDS,
@@ -163,7 +165,7 @@ class _Parser:
         if name == "plain":
             group.character, group.font = {}, None
         elif name == "fs":
-            group.character = group.character | {"tiny": is_tiny(number / 2)}
+            group.character = group.character | {"tiny": is_tiny(number / 2), "size": number / 2}
         elif name == "cf":
             group.character = group.character | {"white": bool(white)}
         elif name == "b":
@@ -183,6 +185,12 @@ class _Parser:
             group.paragraph = group.paragraph | {"role": self._tables.roles.get(number, Role.BODY)}
         elif name == "outlinelevel":
             group.paragraph = group.paragraph | {"role": outline_role(number < 9)}
+        elif name == "li":
+            group.paragraph = group.paragraph | {"left": number * TWIP}
+        elif name == "ri":
+            group.paragraph = group.paragraph | {"right": number * TWIP}
+        elif name == "fi":
+            group.paragraph = group.paragraph | {"hanging": number < 0}
         elif name == "intbl":
             group.paragraph = group.paragraph | {"in_table": True, "shaded": True}
         elif number and (name == "shading" or self._tables.whites.get(number) is False):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from enum import Enum
+from functools import lru_cache
 from typing import Generic, TypedDict, TypeVar
 
 from textspur.document import Role
@@ -13,6 +14,9 @@ _LARGEST_TINY_POINTS = 2.5
 _DARKEST_WHITE = 0xF0
 _HEX_COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
 _DEEPEST_INHERITANCE = 32
+_LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})(pt|cm|mm|in|px|)")
+_POINTS = {"pt": 1.0, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "px": 0.75}
+TWIP = 1 / 20
 # Word and LibreOffice store English names for their own styles; templates add others.
 _ROLE_NAMES = re.compile(
     r"(?P<heading>(?:heading|überschrift) ?\d+|(?:toc|contents|bibliography) heading)"
@@ -38,6 +42,12 @@ class Formatting(TypedDict, total=False):
     role: Role
     bold: bool
     in_table: bool
+    listed: bool
+    # The type size and the indents, in points; and whether the first line starts further left.
+    size: float
+    left: float
+    right: float
+    hanging: bool
     deleted: bool
     hidden: bool
     tiny: bool
@@ -57,8 +67,15 @@ def look_of(formatting: Formatting) -> Look:
     return Look.WHITE if get("white") and not get("shaded") else Look.SHOWN
 
 
-def is_tiny(points: float) -> bool:
-    return 0 < points <= _LARGEST_TINY_POINTS
+@lru_cache(maxsize=1024)
+def points(length: str, bare: float = 0.0) -> float:
+    """A length such as "1.5cm". `bare` is the unit of a number without one. 0 if it is none."""
+    found = _LENGTH.fullmatch(length)
+    return float(found[1]) * _POINTS.get(found[2], bare) if found else 0.0
+
+
+def is_tiny(size: float) -> bool:
+    return 0 < size <= _LARGEST_TINY_POINTS
 
 
 def is_white(red_green_blue: bytes) -> bool:

@@ -8,6 +8,7 @@ from textspur.readers.pdf.layout import lay_out
 from textspur.readers.pdf.metadata import read_metadata
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.pages import UNKNOWN_GLYPHS, Content, read_content
+from textspur.readers.scans import is_much_scanned
 from textspur.settings import Limits
 
 # At this share of unknown characters, about one word in twelve is spoilt.
@@ -50,9 +51,7 @@ def read_pages(pdf: PdfFile, limits: Limits) -> list[Page]:
 def _shortfall(content: Content, damaged: list[int], text: str) -> tuple[Reason | None, str]:
     total = len(content.pages)
     if damaged:
-        numbers = ", ".join(str(index + 1) for index in damaged[:_PAGES_NAMED])
-        more = ", …" if len(damaged) > _PAGES_NAMED else "."
-        return Reason.DAMAGED_PART, f"Damaged pages: {numbers}{more}"
+        return Reason.DAMAGED_PART, f"Damaged pages: {_numbers(damaged)}"
     if content.last_page is not None:
         return Reason.TRUNCATED, f"The limit was reached on page {content.last_page + 1}."
     if content.counts.get(UNKNOWN_GLYPHS) and (
@@ -64,7 +63,14 @@ def _shortfall(content: Content, damaged: list[int], text: str) -> tuple[Reason 
     lacking = (wordless | set(content.scanned)) - set(content.blank)
     if len(wordless) == total or 2 * len(lacking) > total:
         return Reason.NO_TEXT, f"{len(wordless | lacking)} of {total} pages have next to no text."
+    if is_much_scanned(len(content.scanned), total - len(content.blank)):
+        return Reason.NO_TEXT, f"Pages that are only a picture: {_numbers(content.scanned)}"
     return None, ""
+
+
+def _numbers(pages: list[int]) -> str:
+    numbers = ", ".join(str(index + 1) for index in pages[:_PAGES_NAMED])
+    return numbers + (", …" if len(pages) > _PAGES_NAMED else ".")
 
 
 def _has_words(page: Page) -> bool:

@@ -10,27 +10,12 @@ from textspur.document import Role
 from textspur.readers.pdf.layout.blocks import Block
 from textspur.readers.pdf.layout.style import Style
 from textspur.readers.pdf.page import Line
-from textspur.readers.role_wording import OATH, part_named, plain
+from textspur.readers.role_wording import BY, COVER_LABEL, OATH, cover_signs, part_named, plain
 
 _FRONT_PAGES = 5
 _MOST_CHARACTERS = 1300
 _LONGEST_BLOCK = 300
-
-_INSTITUTION = r"univer[sz]i|uniwersytet|hochschule|fa[ck]ult|politechnika|wydzial|vysok[ae] |ecole"
-_KIND_OF_WORK = (
-    r"\b(?:\w*arbeit|\w*thesis|dissertation|prac[ae]|memoire|these|tesis|trabajo (?:de )?fin)\b"
-)
-_FORMALITIES = (
-    r"vorgelegt|eingereicht|betreuer|gutachter|prufer|matrikel|submitted|supervis|advis[eo]r"
-    r"|vedouci|veduci|skolitel|promotor|opiekun|tutor|presente|directeur|degree|bachelor|master"
-)
-_SIGNS = [re.compile(sign) for sign in (_INSTITUTION, _KIND_OF_WORK, _FORMALITIES)]
-# What a title page prints large without its being the title.
-_LABEL = re.compile(
-    rf"(?:\S+ ){{0,2}}(?:\w*(?:{_INSTITUTION})|institut|department|katedra|fachbereich).*"
-    rf"|(?:\S+ ){{0,2}}{_KIND_OF_WORK}(?: \S+){{0,3}}"
-)
-_BY = re.compile(r"\b(?:von|by|par|por|autor|author):?$")
+_ALL_SIGNS = 3
 
 
 class _Candidate(NamedTuple):
@@ -76,10 +61,10 @@ def _is_title_page(blocks: list[Block], style: Style, is_first: bool) -> bool:
     prose = sum(len(text) for text in texts if len(text) > 60 and text[-1] == ".")
     if OATH.search(words) or any(map(part_named, texts[:2])):
         return False
-    signs = sum(bool(sign.search(words)) for sign in _SIGNS)
+    signs = cover_signs(words)
     if not is_first:
-        return signs == len(_SIGNS) and prose < 0.2 * len(words)
-    if prose > (0.6 if signs == len(_SIGNS) else 0.3) * len(words):
+        return signs == _ALL_SIGNS and prose < 0.2 * len(words)
+    if prose > (0.6 if signs == _ALL_SIGNS else 0.3) * len(words):
         return False
     large = any(block.lines[0].size > 1.3 * style.size for block in blocks)
     return signs >= 2 or (large and not prose and (signs > 0 or len(words) < _LONGEST_BLOCK))
@@ -102,7 +87,7 @@ def _candidates(blocks: list[Block]) -> Iterator[_Candidate]:
         is_wordy = (
             sum(map(str.isalpha, text)) > 0.66 * len(text) and 5 < len(text) <= _LONGEST_BLOCK
         )
-        if is_wordy and not (_LABEL.fullmatch(words) or part_named(text) or _BY.search(before)):
+        if is_wordy and not (COVER_LABEL.fullmatch(words) or part_named(text) or BY.search(before)):
             first = passage[0]
             yield _Candidate(" " in words, round(first.size), first.bold, len(text), text)
         before = words
