@@ -16,6 +16,14 @@ import msgspec
 
 T = TypeVar("T")
 
+# There is one process a core already.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# Children free and take tens of megabytes again and again. glibc is to keep them, in huge pages.
+_HEAP = (
+    f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={16 << 20}"
+    f":glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={128 << 20}"
+)
+
 
 class Child:
     def __init__(self, module: str, greeting: object, *, mute: bool = False) -> None:
@@ -28,8 +36,7 @@ class Child:
                 # -P: the working folder may be the share, and nothing there may be imported.
                 [sys.executable, "-P", "-m", module, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
-                # There is one process a core already.
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+                env={"GLIBC_TUNABLES": _HEAP, **os.environ, **_ONE_THREAD},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL if mute else None,
