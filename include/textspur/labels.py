@@ -82,7 +82,11 @@ class Labels(Struct, frozen=True, omit_defaults=True):
         pairs = zip(structs.astuple(self), structs.astuple(weaker), strict=True)
         merged = Labels(*(ours or theirs for ours, theirs in pairs))
         match self.submitters, weaker.submitters:
-            case [Submitter(identifier, None)], [Submitter(_, str(name))] if not weaker.is_listed:
+            # The name beside another student number is another student's.
+            case [Submitter(identifier, None)], [Submitter(other, str(name))] if other in (
+                None,
+                identifier,
+            ) or str(other).startswith("moodle:"):
                 return structs.replace(merged, submitters=(Submitter(identifier, name),))
         return merged
 

@@ -25,7 +25,7 @@ class Reason(StrEnum):
     NO_TEXT = (
         "no_text",
         Status.PARTIAL,
-        "It has no text, or most pages have none, as in a scan. Ask for a copy with text.",
+        "It has no text, or many pages have none, as in a scan. Ask for a copy with text.",
     )
     UNKNOWN_GLYPHS = (
         "unknown_glyphs",

@@ -211,6 +211,9 @@ def test_a_decision_survives_reprocessing_and_reopens_when_its_text_is_gone(shar
     put(share / "SS24/2.txt", work(4, COPIED))
     ingest(share, "--again")
     assert state() == [(False, "dismissed")]
+    put(share / "SS24/2.txt", work(4, COPIED, prose(5, 2)))
+    ingest(share)
+    assert state() == [(True, "open")]
     put(share / "SS24/2.txt", work(4, prose(8, 10)))
     ingest(share)
     assert state() == [(True, "open")]
@@ -287,3 +290,16 @@ def test_mistakes_in_a_manifest_hide_no_copy_and_turn_none_round(share):
     )
     assert "Row 3" in ingest(share)["warnings"][0]
     assert list(shares()) == [("b.txt", "a.txt")] and all(shares().values())
+
+
+def test_a_file_that_another_student_overwrites_keeps_its_own_record(share):
+    put(share / "a.txt", work(1, COPIED))
+    put(share / "manifest.csv", "file,semester,login\na.txt,WS23,1")
+    ingest(share)
+    put(share / "a.txt", work(2, COPIED))
+    put(share / "manifest.csv", "file,semester,login\na.txt,SS24,2")
+    ingest(share)
+    assert ingest(share)["unchanged"] == 1
+    ((path, source),) = findings()
+    assert path == "a.txt" and source.startswith("a.txt (replaced")
+    assert rows("SELECT count(DISTINCT file_key), sum(is_current) FROM fact_submission") == [(2, 2)]

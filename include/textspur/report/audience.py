@@ -48,7 +48,8 @@ class Veil:
     def __init__(self, own: Work) -> None:
         self._own = {
             word
-            for one in own.labels.submitters
+            # Of a file that is only checked, the reader may have claimed any name.
+            for one in (own.labels.submitters if own.submission_key else ())
             for word in _WORD.findall(f"{one.name or ''} {one.identifier or ''}".casefold())
         }
         self._names: set[str] = set()

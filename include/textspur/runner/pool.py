@@ -32,7 +32,7 @@ class Pool:
 
     def run(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, str]]:
         """Yield each job when it has ended, with why it failed, or ""."""
-        if min(self._size, len(jobs)) == 1:
+        if len(jobs) == 1 and not self._idle:  # not worth the start of a process
             from textspur.runner.worker import process
 
             yield from ((job, process(self._workspace, job)) for job in jobs)

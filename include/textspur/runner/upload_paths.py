@@ -25,7 +25,7 @@ def locate(workspace: Workspace, collection: str, path: str) -> Scan:
     is_relative = own and not (path.startswith("/") or is_s3(path))
     place = f"{own.url.rstrip('/')}/{path}" if own and is_relative else path
     around = [source for source in sources if is_within(place, source.url)]
-    source = max(around, key=lambda one: (len(one.url), one is own), default=None)
+    source = max(around, key=lambda one: len(one.url), default=None)
     if (
         source is None
         or not {"", ".", ".."}.isdisjoint(place.removeprefix("s3:/")[1:].split("/"))

@@ -17,7 +17,7 @@ from textspur.warehouse.schema import fact_decision
 from textspur.warehouse.writes import upsert
 
 # A new reader or aligner may move a passage's edges. With this much in common, it is the same.
-_SAME_TEXT = 0.8
+_SAME_TEXT, _MOST_NEW_WORDS = 0.8, 20
 _LONGEST_QUOTED, _LONGEST_REASON = 3_000_000, 10_000
 
 
@@ -82,7 +82,8 @@ def standing(decisions: Sequence[Decision], texts: Sequence[str]) -> list[Decisi
     def latest(text: str) -> Decision | None:
         pairs = _word_pairs(text[:_LONGEST_QUOTED])
         for decision, theirs in decided:
-            if text == decision.quoted or len(pairs & theirs) > _SAME_TEXT * len(pairs):
+            tolerance = min((1 - _SAME_TEXT) * len(pairs), _MOST_NEW_WORDS)
+            if text == decision.quoted or len(pairs - theirs) < tolerance:
                 return None if decision.verdict is Verdict.OPEN else decision
         return None
 

@@ -83,7 +83,7 @@ class Store:
 
     def write_table(self, key: str, table: pa.Table) -> None:
         sink = pa.BufferOutputStream()
-        pq.write_table(table, sink, use_dictionary=False, write_statistics=False)
+        pq.write_table(table, sink, compression="lz4", use_dictionary=False, write_statistics=False)
         self.write(key, sink.getvalue().to_pybytes())
 
 

@@ -32,7 +32,8 @@ class Dimensions:
 
     def write(self, connection: Connection) -> None:
         for table, columns in sorted(self._rows, key=lambda entry: (entry[0].name, entry[1])):
-            upsert(connection, table, self._rows[table, columns])
+            # A course that is typed in another letter case is not renamed for everybody.
+            upsert(connection, table, self._rows[table, columns], keep=table is schema.dim_course)
 
     def language(self, code: str) -> None:
         name, index = language_name(code), index_name(code)

@@ -200,13 +200,32 @@ class Ledger:
         row: Row = {"submission_key": key, "file_key": key, "version": 1}
         inherited = "external_id", "extras", "collection_key"
         row |= {name: previous[name] if previous else None for name in inherited}
-        if previous:
+        if previous and _incoming(file).names_someone_else(_labels(previous)):
+            self._displace(previous, file, key)
+        elif previous:
             row |= {"file_key": previous["file_key"], "version": previous["version"] + 1}
             previous["is_current"] = False
             self._changed[previous["submission_key"]] = previous
         self._rows[key] = row
         self._versions[row["file_key"]].append(row)
         return row
+
+    def _displace(self, previous: Row, file: File, successor_key: int) -> None:
+        """Another student's file has taken its place. It stays, as a file that has vanished."""
+        if given := self._given.get(previous["file_key"]):
+            self._given[successor_key] = Labels(given.semester, given.course)
+        if home := self._homes.get(previous["file_key"]):
+            self._homes[successor_key] = home
+        mark = f" (replaced {successor_key:x})"
+        previous.update(path=previous["path"] + mark, location=previous["location"] + mark)
+        previous.update(location_key=location_key(file.collection, previous["location"]))
+        previous["external_id"] = None
+        self._changed[previous["submission_key"]] = previous
+
+
+def _incoming(file: File) -> Labels:
+    given = msgspec.json.decode(file.given, type=Given).labels if file.given else Labels()
+    return given.over(file.labels)
 
 
 def _given(

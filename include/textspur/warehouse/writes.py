@@ -25,14 +25,19 @@ def insert_columns(
         connection.exec_driver_sql(statement, rows)
 
 
-def upsert(connection: Connection, table: Table, rows: Iterable[Row]) -> None:
-    """Rows go in key order, so that two loaders take their locks in the same order."""
+def upsert(
+    connection: Connection, table: Table, rows: Iterable[Row], *, keep: bool = False
+) -> None:
+    """Rows go in key order, so that two loaders take their locks in the same order.
+
+    With `keep`, a row that is already there stays as it is.
+    """
     keys = [column.name for column in table.primary_key]
     distinct = {tuple(row[key] for key in keys): row for row in rows}
     ordered = [distinct[key] for key in sorted(distinct)]
     if not ordered:
         return
-    updated = [name for name in ordered[0] if name not in keys] or keys
+    updated = [name for name in ordered[0] if name not in keys and not keep] or keys
     if connection.dialect.name == "sqlite":
         ending = "ON CONFLICT DO UPDATE SET " + ", ".join(f"`{n}`=excluded.`{n}`" for n in updated)
     else:

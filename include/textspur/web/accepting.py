@@ -11,6 +11,7 @@ from fastapi import Request
 from sqlalchemy import select
 
 from textspur.keys import key_of
+from textspur.labels import Labels
 from textspur.outcome import Reason, Refusal
 from textspur.runner.adding import Added, Adding, with_id
 from textspur.runner.upload import Upload, unpacked
@@ -72,7 +73,8 @@ def add(request: Request, workspace: Workspace, body: Body, received: datetime) 
 def check(request: Request, workspace: Workspace, body: Body) -> Iterator[Checked]:
     """One file after another, so that the caller can let go of each."""
     viewer, fields = request.state.viewer, body.fields(Checking)
-    labels = fields.labels()
+    # With a date, one could find out by trial when a hidden source was handed in.
+    labels = fields.labels() if viewer.is_admin else Labels(submitters=fields.labels().submitters)
     if not viewer.has_grants:
         raise Problem(403, "upload.error.no_grant")
     with _opened(workspace, viewer, body, fields) as (stream, name):
@@ -85,7 +87,10 @@ def check(request: Request, workspace: Workspace, body: Body) -> Iterator[Checke
             except Refusal as refusal:
                 yield Checked(file.path, refusal.reason)
                 continue
-            sha256, its = hashlib.sha256(data).hexdigest(), labels.over(file.labels)
+            sha256, its = (
+                hashlib.sha256(data).hexdigest(),
+                labels.over(Labels(submitters=file.labels.submitters)),
+            )
             result = asking.check(workspace, document, sha256, file.path, its)
             yield Checked(file.path, document.reason, sha256, result)
 
