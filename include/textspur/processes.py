@@ -58,14 +58,10 @@ class Child:
         self.close()
 
 
-def collect_seldom() -> None:
-    """For a process of our own. Readers and stages make many small objects and few cycles."""
-    gc.set_threshold(100_000, 20, 100)
-
-
 def meet_parent(greeting: type[T]) -> tuple[Connection, T]:
     # Ctrl-C reaches the whole group, and the parent ends its children.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
+    # Readers and stages make many small objects and few cycles.
+    gc.set_threshold(100_000, 20, 100)
     connection = Connection(int(sys.argv[1]))
     return connection, msgspec.json.decode(connection.recv_bytes(), type=greeting)

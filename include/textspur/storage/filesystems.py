@@ -1,16 +1,19 @@
 """A folder or an S3 prefix, behind one interface."""
 
-from typing import Any
-
-import fsspec
+from typing import TYPE_CHECKING, Any
 
 from textspur.outcome import TextspurError
+
+if TYPE_CHECKING:
+    from fsspec import AbstractFileSystem
 
 # Arguments for s3fs. Without any, it takes endpoint and keys from the AWS_* variables.
 S3Options = dict[str, Any]
 
 
-def filesystem(url: str, s3: S3Options) -> fsspec.AbstractFileSystem:
+def filesystem(url: str, s3: S3Options) -> "AbstractFileSystem":
+    import fsspec
+
     if not is_s3(url):
         return fsspec.filesystem("file", auto_mkdir=True)
     try:
