@@ -22,7 +22,7 @@ _submission = schema.fact_submission.c
 
 
 class Target(Struct, frozen=True):
-    """Exactly one of the first three. `collection` only says which file a path means."""
+    """Exactly one of the first three. `collection` only says which file is meant."""
 
     submission: str = ""
     submitter: str = ""

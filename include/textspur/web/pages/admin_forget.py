@@ -40,6 +40,7 @@ def forget(
         if not found.files:
             raise NoSelection("nothing")
         if not seal:
+            log_access(request, "list")
             return _page(request, workspace, target, found)
         workspace.warehouse.write(
             partial(erase_rows, store=workspace.store, target=target, seal=seal)
