@@ -22,4 +22,6 @@ def test_plurals_and_numbers(monkeypatch):
 
 
 def test_flags_and_traces_of_other_packages_show_by_their_names():
-    assert translate("de", "flags.macros.name") == translate("en", "report.trace.macros") == "macros"
+    assert (
+        translate("de", "flags.macros.name") == translate("en", "report.trace.macros") == "macros"
+    )
