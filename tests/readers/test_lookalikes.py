@@ -11,6 +11,17 @@ from textspur.readers.lookalikes import fold, unmask
         ("The m\u0435th\u043ed w\u03bfrks", "The method works", 3),
         ("\u0422his is \u0430 \u0441\u043e\u0440\u0443 of it", "This is a copy of it", 6),
         ("the st\u03b1ndard w\uff41y", "the standard way", 2),
+        ("The ri\u03bder is \u03bdery wide", "The river is very wide", 2),
+        ("In the \u03bdalley", "In the valley", 1),
+        ("w\u03b1ter \u03b1nd d\u03b1t\u03b1", "water and data", 4),
+        ("Wir haben das H\u03b1us nicht gesehen", "Wir haben das Haus nicht gesehen", 1),
+        ("\u0251bout \u0261ravel, \u217ceve\u217c \u217eata", "about gravel, level data", 5),
+        ("Ο λόγος of M\u043escow", "Ο λόγος of Moscow", 1),
+        (
+            "The word сор means litter in the streets of M\u043escow",
+            "The word сор means litter in the streets of Moscow",
+            1,
+        ),
         ("Это пpимep текста", "Это пример текста", 3),
     ],
 )
@@ -31,6 +42,8 @@ def test_zero_width_characters_count_inside_words_only():
     "text",
     [
         "5 μm, Δt, kΩ, TNFα, ρgh, νmax, sinαcos and the α-helix",
+        "hν, αtom, sinα, dρ/dt, IκBα and Kα",
+        "Say /\u0261et/ or [ˈpro\u0261ram] in the \u2169e siècle, part \u2170",
         "The Russian word сор means litter, and ο λόγος is Greek.",
         "Это обычный текст о PDF-файлах XX века.",
         "👩\u200d👩\u200d👧 می\u200cخواهم क्\u200dष",
