@@ -10,9 +10,10 @@ from textspur.outcome import Reason, Refusal
 from textspur.readers.content import Content
 from textspur.readers.declared import declare
 from textspur.readers.decoding import decode
+from textspur.readers.office.colours import CLEAR, UNKNOWN, parse_colour
 from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow
-from textspur.readers.office.styles import Formatting, is_shade, is_tiny, is_white_hex, look_of
+from textspur.readers.office.styles import Formatting, is_tiny, look_of
 
 _ROLES = {f"h{level}": Role.HEADING for level in range(1, 7)} | {
     "blockquote": Role.QUOTATION,
@@ -34,7 +35,8 @@ _FIELDS = {
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _FONT_SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|r?em|%|)")
 _POINTS = {"px": 0.75, "pt": 1, "em": 12, "rem": 12, "%": 0.12, "": 0.75}
-_WHITE = ("white", "#fff", "rgb(255,255,255)", "transparent")
+_SHORT_HEX = re.compile(r"#(\w)(\w)(\w)")
+_RGB = re.compile(r"rgb\((\d{1,3}),(\d{1,3}),(\d{1,3})\)")
 _CHUNK = 1 << 16
 
 
@@ -138,9 +140,20 @@ def _formatting(tag: str, attributes: Mapping[str, str]) -> Formatting:
         size = _FONT_SIZE.fullmatch(style["font-size"])
         formatting["tiny"] = bool(size and is_tiny(max(float(size[1]) * _POINTS[size[2]], 0.1)))
     if colour := style.get("color", attributes.get("color", "").lower()):
-        formatting["white"] = colour in _WHITE or is_white_hex(colour)
-    ground = style.get("background-color") or style.get("background") or attributes.get("bgcolor")
+        formatting["colour"] = CLEAR if colour == "transparent" else _colour(colour)
+    spelt = style.get("background-color") or style.get("background") or attributes.get("bgcolor")
     # A class may bring a ground from the style sheet of the site that showed the text.
-    if "class" in attributes or (ground and ground not in _WHITE and is_shade(ground)):
-        formatting["shaded"] = True
+    if "class" in attributes or "background-image" in style:
+        formatting["run_ground"] = UNKNOWN
+    elif (ground := _colour((spelt or "").lower())) is not None:
+        formatting["run_ground"] = ground
     return formatting
+
+
+def _colour(spelt: str) -> int | None:
+    if found := _RGB.fullmatch(spelt):
+        return int.from_bytes(bytes(min(int(channel), 255) for channel in found.groups()))
+    if found := _SHORT_HEX.fullmatch(spelt):
+        spelt = found.expand(r"\1\1\2\2\3\3")
+    # Word's green is another than that of the web.
+    return parse_colour("darkGreen" if spelt == "green" else spelt)

@@ -68,3 +68,16 @@ def test_metadata():
 def test_a_file_that_was_cut_off_says_so():
     document = open_file(HEAD + b"The sta")
     assert (document.text, document.reason) == ("The sta", Reason.DAMAGED_PART)
+
+
+@pytest.mark.parametrize(
+    ("info", "authors", "editor"),
+    [
+        (rb"{\author Ann}{\author Bob}", ["Ann"], "Bob"),
+        (rb"{\author }{\author Bob}", [], "Bob"),
+        (rb"{\author Ann}{\operator Cy}{\author Bob}", ["Ann"], "Cy"),
+    ],
+)
+def test_a_second_author_is_the_last_editor(info, authors, editor):
+    metadata = open_file(HEAD + rb"{\info" + info + b"}x}").metadata
+    assert (metadata.authors, metadata.last_modified_by) == (authors, editor)

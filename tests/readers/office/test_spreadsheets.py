@@ -81,7 +81,7 @@ def test_threads_text_boxes_and_rich_strings():
         "xl/d.xml": f"<d>{shape('box')}</d>",
     }
     cells = '<c t="s"><v>0</v></c><c t="s"><v>9</v></c><c t="inlineStr"><is><t>b</t></is></c>'
-    document = open_file(xlsx(f"<row>{cells}</row>", parts))
+    document = open_file(xlsx(f"<row>{cells}</row>", parts, '<drawing id="r2"/>'))
     assert (document.text, document.reason) == ("Data\n\na!\tb\n\nbox", Reason.DAMAGED_PART)
     assert (document.asides.comments, document.metadata.comment_authors) == (["Why?"], [])
 

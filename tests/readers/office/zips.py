@@ -102,7 +102,7 @@ def odt(body, styles="", meta="", others=None):
     )
 
 
-def xlsx(rows, others=None):
+def xlsx(rows, others=None, after=""):
     return pack(
         {
             "_rels/.rels": links(("officeDocument", "xl/workbook.xml")),
@@ -111,7 +111,7 @@ def xlsx(rows, others=None):
             "xl/_rels/workbook.xml.rels": links(
                 ("worksheet", "/xl/sheet.xml"), ("sharedStrings", "strings.xml")
             ),
-            "xl/sheet.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+            "xl/sheet.xml": f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>",
             **(others or {}),
         }
     )

@@ -7,6 +7,7 @@ from textspur.outcome import Reason, Refusal
 from textspur.readers.cleaning import clean_value
 from textspur.readers.content import Content
 from textspur.readers.office.binary import trace_pictures, u16, u32, u32s
+from textspur.readers.office.colours import is_shade
 from textspur.readers.office.damage import DAMAGE
 from textspur.readers.office.doc_file import Story, Table, WordFile
 from textspur.readers.office.doc_formatting import WordFormatting
@@ -14,7 +15,6 @@ from textspur.readers.office.doc_text import BinaryText
 from textspur.readers.office.draft import TEXT, Draft, distinct_names
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.property_sets import start_draft
-from textspur.readers.office.styles import is_white
 
 # The shape that is flagged as the page's background, and the colour among its properties.
 _PAGE_COLOUR = re.compile(
@@ -44,7 +44,7 @@ def read_doc(content: Content) -> Document:
     with draft.part("formatting"):
         formatting.load()
         colour = _PAGE_COLOUR.search(file.table(Table.DRAWINGS))
-        draft.page_coloured = colour is not None and not is_white(colour[1])
+        draft.page_coloured = colour is not None and is_shade(int.from_bytes(colour[1]))
     text = BinaryText(file, formatting)
     with draft.part("notes"):
         for story, notes, marks in _NOTES:

@@ -9,16 +9,18 @@ from itertools import pairwise
 from textspur.document import Role
 from textspur.readers.office import code_pages
 from textspur.readers.office.binary import u16, u32s
+from textspur.readers.office.doc_colours import paint
 from textspur.readers.office.doc_file import Table, WordFile
 from textspur.readers.office.styles import (
     TWIP,
     Formatting,
     Styles,
+    is_squeezed,
     is_tiny,
-    is_white,
     named_style,
     outline_role,
 )
+from textspur.readers.office.symbols import inserted_sign, is_symbol_font
 
 _PAGE = 512
 _NO_STYLE = 0xFFF
@@ -31,13 +33,12 @@ _ROLES = (
 )
 # The codes of property modifiers (sprms).
 _DELETED, _HIDDEN, _SIZE, _CHARACTER_STYLE = 0x0800, 0x083C, 0x4A43, 0x4A30
-_COLOUR_INDEX, _COLOUR, _HIGHLIGHT, _OUTLINE_LEVEL = 0x2A42, 0x6870, 0x2A0C, 0x2640
-_IN_TABLE, _SHADINGS, _TABLE_DEFINITION = 0x2416, (0xCA71, 0xC64D), 0xD608
-_BOLD, _INDEXED_SHADINGS = 0x0835, (0x4866, 0x442D)
+_BOLD, _OUTLINE_LEVEL, _IN_TABLE, _TABLE_DEFINITION = 0x0835, 0x2640, 0x2416, 0xD608
+_WIDTH, _SPACING, _FONT, _SIGN, _DROP_CAP = 0x4852, 0x8840, 0x4A4F, 0x6A09, 0x442C
 _LEFT_INDENTS, _RIGHT_INDENTS = (0x840F, 0x845E), (0x840E, 0x845D)
 _FIRST_INDENTS, _LIST = (0x8411, 0x8460), 0x460B
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
-_WHITE_INDEX, _AUTOMATIC, _BODY_LEVEL = 8, 0xFF, 9
+_BODY_LEVEL, _FONT_NAME_OFFSET = 9, 40
 _TOGGLED_ON, _AS_STYLE = (1, 0x81), 0x80
 # Word 6 has codes of one byte: their successors, and the sizes of character operands.
 _OLD_CODES = {65: _DELETED, 85: _BOLD, 92: _HIDDEN, 99: _SIZE, 80: _CHARACTER_STYLE}
@@ -82,9 +83,13 @@ class WordFormatting:
         self.characters, self.paragraphs = Runs(), Runs()
         self._definitions: list[bytes] = []
         self._name_offset = 0
+        self._symbol_fonts: set[int] = set()
         self._styles = Styles(self._definition)
 
     def load(self) -> None:
+        if not self._file.is_old:
+            names = enumerate(_font_names(self._file.table(Table.FONTS)))
+            self._symbol_fonts = {number for number, name in names if is_symbol_font(name)}
         data = self._file.table(Table.STYLES)
         if data:
             at, self._name_offset = 2 + u16(data), u16(data, 4)
@@ -168,27 +173,38 @@ class WordFormatting:
                 formatting["listed"] = value != 0
             elif code == _CHARACTER_STYLE:
                 style = value
-            elif code == _COLOUR_INDEX:
-                formatting["white"] = value == _WHITE_INDEX
-            elif code == _COLOUR:
-                formatting["white"] = operand[3] != _AUTOMATIC and is_white(operand[:3])
             elif code == _OUTLINE_LEVEL:
                 formatting["role"] = outline_role(value < _BODY_LEVEL)
-            elif _may_shade(code, value, operand):
-                formatting["shaded"] = True
+            elif code == _DROP_CAP:
+                formatting["drop_cap"] = value & 7 != 0
+            else:
+                self._draw(code, value, operand, formatting)
         return style, formatting
+
+    def _draw(self, code: int, value: int, operand: bytes, formatting: Formatting) -> None:
+        if code == _WIDTH:
+            formatting["squeezed"] = is_squeezed(value)
+        elif code == _SPACING:
+            formatting["spacing"] = _signed(operand) * TWIP
+        elif code == _FONT:
+            formatting["symbol_font"] = value in self._symbol_fonts
+        elif code == _SIGN:
+            formatting["sign"] = inserted_sign(u16(operand, 2), u16(operand) in self._symbol_fonts)
+        else:
+            paint(code, operand, formatting)
+
+
+def _font_names(table: bytes) -> Iterator[str]:
+    at = 4
+    while at < len(table):
+        end = at + 1 + table[at]
+        name = table[at + _FONT_NAME_OFFSET : end].decode(code_pages.UTF_16, "replace")
+        yield name.partition("\0")[0]
+        at = end
 
 
 def _signed(operand: bytes) -> int:
     return int.from_bytes(operand, "little", signed=True)
-
-
-def _may_shade(code: int, value: int, operand: bytes) -> bool:
-    if code in _SHADINGS and len(operand) >= 10:
-        return u16(operand, 8) not in (0, 0xFFFF) or not (operand[7] or is_white(operand[4:7]))
-    if code in _INDEXED_SHADINGS:
-        return value != 0xFFFF and value >> 5 not in (0, _WHITE_INDEX)
-    return code == _HIGHLIGHT and value not in (0, _WHITE_INDEX)
 
 
 def _modifiers(data: bytes) -> Iterator[tuple[int, bytes]]:

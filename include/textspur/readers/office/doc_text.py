@@ -13,6 +13,7 @@ from textspur.readers.office.styles import Formatting, Look, look_of
 _PARAGRAPH_END = re.compile("[\r\x07\x0c]")
 _MARK = re.compile("[\r\x07\x0c\x0e\x13\x14\x15\x1e]")
 _CELL_END, _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x07", "\x13", "\x14", "\x15"
+_SIGN_MARK = "("
 _IN_LINE = {"\x0e": "\n", "\x1e": "-"}
 
 
@@ -66,6 +67,8 @@ class BinaryText:
                 mark = Look.SHOWN if first == _CELL_END else look_of(formatting)
                 flow.end_paragraph(paragraph.get("role", Role.BODY), mark)
                 paragraph = None
+            elif not codes and first == _SIGN_MARK and "sign" in formatting:
+                flow.write(formatting["sign"] * (stop - at), look_of(formatting))
             elif not codes:
                 text = _IN_LINE.get(first) or file.decode(file.characters[at:stop])
                 flow.write_run(text, formatting)

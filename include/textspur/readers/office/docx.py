@@ -14,6 +14,14 @@ from textspur.readers.office.markup import attribute, descendants, local
 from textspur.readers.office.ooxml import start_draft
 from textspur.readers.office.package import Package
 
+_REFERRED_PARTS = {
+    "footnotes": "notes",
+    "endnotes": "notes",
+    "comments": "comments",
+    "header": "headers and footers",
+    "footer": "headers and footers",
+}
+
 
 def read_docx(content: Content) -> Document:
     draft, package = start_draft("docx", content), content.package
@@ -30,18 +38,19 @@ def read_docx(content: Content) -> Document:
     word_styles = WordStyles(styles)
     draft.default_size = word_styles.default_size()
     text = WordText(draft, package, word_styles)
-    for part in parts("footnotes") + parts("endnotes"):
+    for part in filter(package.has, parts("footnotes") + parts("endnotes")):
         with draft.part("notes"):
             for note in package.stream(part):
                 text.notes[local(note.tag), attribute(note, "id")] = part, note
     with draft.part(TEXT):
         text.read(package.main, package.stream(package.main, inside=("body",)), Flow(draft))
+    _note_missing_parts(draft, package, text.references)
     with draft.part("comments"):
-        for part in parts("comments"):
+        for part in filter(package.has, parts("comments")):
             for comment in package.stream(part):
                 draft.comment_authors.append(attribute(comment, "author"))
                 text.read(part, comment, Comment(draft), shaded=True)
-    for part in parts("header") + parts("footer"):
+    for part in filter(package.has, parts("header") + parts("footer")):
         with draft.part("headers and footers"):
             text.read(part, package.stream(part), Margin(draft), shaded=True)
     with draft.part("settings"):
@@ -51,6 +60,14 @@ def read_docx(content: Content) -> Document:
         for part in parts("people"):
             _read_people(draft, package.xml(part))
     return draft.finish()
+
+
+def _note_missing_parts(draft: Draft, package: Package, references: set[str]) -> None:
+    """A link to a part that is not there is damage only if the text refers to that part."""
+    for link_id, link in package.links(package.main).items():
+        is_used = link_id in references or f"{link.kind[:-1]}Reference" in references
+        if is_used and link.kind in _REFERRED_PARTS and not package.has(link.target):
+            draft.lose(_REFERRED_PARTS[link.kind])
 
 
 def _read_settings(draft: Draft, package: Package, part: str) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from string import hexdigits
 from xml.etree.ElementTree import Element
 
 from textspur.document import Role
-from textspur.readers.office.docx_styles import WordStyles, shades
+from textspur.readers.office.colours import is_shade, parse_colour
+from textspur.readers.office.docx_styles import WordStyles, ground_of, shades
 from textspur.readers.office.draft import Draft
 from textspur.readers.office.drawing import GRAPHICS, Drawing
 from textspur.readers.office.flow import Flow
@@ -19,7 +21,8 @@ from textspur.readers.office.markup import (
     local,
 )
 from textspur.readers.office.package import Package
-from textspur.readers.office.styles import Formatting, Look, is_shade, look_of, points
+from textspur.readers.office.styles import Formatting, Look, look_of, points
+from textspur.readers.office.symbols import inserted_sign, is_symbol_font
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _REMOVALS = frozenset({"del", "moveFrom"})
@@ -38,6 +41,8 @@ class WordText:
         self._draft, self._package, self._styles = draft, package, styles
         # By kind and id: the part that holds the note, and the note.
         self.notes: dict[tuple[str, str], tuple[str, Element]] = {}
+        # The kinds of marks for notes and comments, and the link ids of headers and footers.
+        self.references: set[str] = set()
         self._part, self._flow = "", Flow(draft)
         # For each open field, whether its code is still running.
         self._fields: list[bool] = []
@@ -81,7 +86,8 @@ class WordText:
                 self._draft, self._package, self._part, element, self._flow, look_of(around)
             )
         elif name == "background":
-            self._draft.page_coloured = len(element) > 0 or is_shade(attribute(element, "color"))
+            colour = parse_colour(attribute(element, "color"))
+            self._draft.page_coloured = len(element) > 0 or is_shade(colour)
         else:
             self._walk(element, self._within(name, element, around))
             if name == "tc":
@@ -104,9 +110,9 @@ class WordText:
             around = around | {"in_table": True}
             style = attribute(child(element, "tblPr", "tblStyle"), "val")
             if self._styles.shades_table(style) or shades(child(element, "tblPr", "shd")):
-                return around | {"shaded": True}
-        elif name == "tc" and shades(child(element, "tcPr", "shd")):
-            return around | {"shaded": True}
+                return around | {"shaded": True, "cell_ground": None}
+        elif name == "tc" and (ground := ground_of(child(element, "tcPr", "shd"))) is not None:
+            return around | {"cell_ground": ground}
         return around
 
     def _paragraph(self, paragraph: Element, around: Formatting) -> None:
@@ -134,9 +140,14 @@ class WordText:
                 continue
             elif name == "t" or name == "delText":
                 self._flow.write_run(element.text or "", around)
+            elif name == "sym":
+                self._flow.write(_sign(element), look_of(around))
             elif name in _CHARACTERS:
                 self._flow.write(_CHARACTERS[name], look_of(around))
+            elif name == "commentReference":
+                self.references.add(name)
             elif name in _NOTE_REFERENCES:
+                self.references.add(name)
                 key = _NOTE_REFERENCES[name], attribute(element, "id")
                 if key in self.notes:
                     part, note = self.notes.pop(key)
@@ -160,6 +171,16 @@ class WordText:
         for element in properties.iter():
             if _is_change(element.tag):
                 self._draft.revision_authors.append(attribute(element, "author"))
+            elif element.tag.endswith("Reference"):
+                self.references.add(attribute(element, "id"))
+
+
+def _sign(symbol: Element) -> str:
+    code = attribute(symbol, "char")
+    is_number = code != "" and not code.strip(hexdigits)
+    return inserted_sign(
+        int(code, 16) if is_number else 0, is_symbol_font(attribute(symbol, "font"))
+    )
 
 
 @lru_cache(maxsize=1024)

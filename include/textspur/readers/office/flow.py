@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from textspur.document import Role
 from textspur.readers.office.draft import HIDDEN_TEXT, Draft
-from textspur.readers.office.styles import Formatting, Look, look_of
+from textspur.readers.office.styles import Formatting, Look, is_piled_up, look_of
+from textspur.readers.office.symbols import from_symbol_font
 
 # A picture behind the text, as on a cover, is taken for the ground of about a page.
 _PARAGRAPHS_ON_BACKDROP = 40
+_UNSEEN_BY_COLOUR = (Look.WHITE, Look.BLENDED)
 
 
 class Flow:
@@ -39,6 +41,10 @@ class Flow:
             if self._bold is None and self._is_body:
                 self._draft.format_next(formatting)
             self._bold = formatting.get("bold", False) and "in_table" not in formatting
+        if formatting.get("symbol_font"):
+            text = from_symbol_font(text)
+        if "spacing" in formatting and is_piled_up(text, formatting):
+            formatting = formatting | {"hidden": True}
         self.write(text, look_of(formatting))
 
     def write(self, text: str, look: Look = Look.SHOWN) -> None:
@@ -56,7 +62,7 @@ class Flow:
             self._unseen_deleted = look is Look.DELETED
         self._unseen.append(text)
         # Tiny spaces still part words, and white letters are used in place of spaces.
-        if look is Look.WHITE or (look is Look.HIDDEN and text.isspace()):
+        if look in _UNSEEN_BY_COLOUR or (look is Look.HIDDEN and text.isspace()):
             self._runs.append(" ")
 
     def end_paragraph(self, role: Role = Role.BODY, mark: Look = Look.SHOWN) -> None:
@@ -79,7 +85,7 @@ class Flow:
     def inset(self, role: Role | None = None, anchor: Look = Look.SHOWN) -> "Flow":
         """A note or text box. It follows the paragraph that holds it, to break no sentence."""
         # A picture or a note's mark in white hides nothing.
-        look = self._look if anchor in (Look.SHOWN, Look.WHITE) else anchor
+        look = self._look if anchor in (Look.SHOWN, *_UNSEEN_BY_COLOUR) else anchor
         return Flow(self._draft, self._follow, role or self._role, look)
 
     def _follow(self, text: str, role: Role) -> None:

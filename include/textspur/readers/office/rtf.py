@@ -7,11 +7,20 @@ from msgspec import Struct
 from textspur.document import Document, Role
 from textspur.readers.content import Content
 from textspur.readers.office import code_pages, rtf_tables, rtf_tokens
+from textspur.readers.office.colours import shading
 from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.rtf_tables import Tables
 from textspur.readers.office.rtf_tokens import Tokens, unescape
-from textspur.readers.office.styles import TWIP, Formatting, Look, is_tiny, look_of, outline_role
+from textspur.readers.office.styles import (
+    TWIP,
+    Formatting,
+    Look,
+    is_squeezed,
+    is_tiny,
+    look_of,
+    outline_role,
+)
 
 _CHARACTERS = {
     **dict(zip(("tab", "line", "emdash", "endash", "bullet"), "\t\n—–•", strict=True)),
@@ -30,11 +39,15 @@ _SKIPPED = frozenset(
 )
 # These groups may be marked as optional, but their content is read.
 _ENTERED = frozenset({"shpinst", "shppict", "do", "moMath", "moMathPara"})
+# The fill, the colour of the dots on it, and their share in hundredths of a percent.
+_RUN_SHADING = ("chcbpat", "chcfpat", "chshdng")
+_PARAGRAPH_SHADING = ("cbpat", "cfpat", "shading")
 _CHARACTER_WORDS = frozenset(
-    {"plain", "b", "v", "deleted", "mvf", "fs", "cf", "highlight", "cb", "chcbpat"}
+    {"plain", "b", "v", "deleted", "mvf", "fs", "cf", "highlight", "cb", *_RUN_SHADING}
+    | {"charscalex", "expndtw"}
 )
 _PARAGRAPH_WORDS = frozenset(
-    {"pard", "s", "outlinelevel", "intbl", "cbpat", "shading", "li", "ri", "fi"}
+    {"pard", "s", "outlinelevel", "intbl", "li", "ri", "fi", "dropcapt", *_PARAGRAPH_SHADING}
 )
 _CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 _KNOWN = frozenset().union(
@@ -52,6 +65,8 @@ class _Group(Struct):
     character: Formatting
     paragraph: Formatting
     font: int | None = None
+    run_shading: dict[str, int] = {}
+    paragraph_shading: dict[str, int] = {}
     # How many characters follow each \u as a substitute for it.
     substitutes: int = 1
     # In a text box or a margin, where we do not know the ground.
@@ -161,26 +176,38 @@ class _Parser:
             self._draft.trace_save(number, root=True)
 
     def _format_characters(self, name: str, number: int) -> None:
-        group, white = self._group, self._tables.whites.get(number)
+        group, colour = self._group, self._tables.colours.get(number)
         if name == "plain":
-            group.character, group.font = {}, None
+            group.character, group.font, group.run_shading = {}, None, {}
         elif name == "fs":
             group.character = group.character | {"tiny": is_tiny(number / 2), "size": number / 2}
         elif name == "cf":
-            group.character = group.character | {"white": bool(white)}
+            group.character = group.character | {"colour": colour}
         elif name == "b":
             group.character = group.character | {"bold": number != 0}
         elif name == "v":
             group.character = group.character | {"hidden": number != 0}
         elif name in ("deleted", "mvf"):
             group.character = group.character | {"deleted": number != 0}
-        elif white is False:
-            group.character = group.character | {"shaded": True}
+        elif name == "charscalex":
+            group.character = group.character | {"squeezed": is_squeezed(number)}
+        elif name == "expndtw":
+            group.character = group.character | {"spacing": number * TWIP}
+        elif name == "highlight":
+            group.character = group.character | {"highlight": colour if number else None}
+        else:
+            group.run_shading = group.run_shading | {"chcbpat" if name == "cb" else name: number}
+            ground = self._ground(*map(group.run_shading.get, _RUN_SHADING))
+            group.character = group.character | {"run_ground": ground}
+
+    def _ground(self, fill: int | None, dots: int | None, share: int | None) -> int | None:
+        colour = self._tables.colours.get
+        return shading(colour(fill or -1), colour(dots or -1), (share or 0) / 10_000)
 
     def _format_paragraph(self, name: str, number: int) -> None:
         group = self._group
         if name == "pard":
-            group.paragraph = {}
+            group.paragraph, group.paragraph_shading = {}, {}
         elif name == "s":
             group.paragraph = group.paragraph | {"role": self._tables.roles.get(number, Role.BODY)}
         elif name == "outlinelevel":
@@ -193,8 +220,12 @@ class _Parser:
             group.paragraph = group.paragraph | {"hanging": number < 0}
         elif name == "intbl":
             group.paragraph = group.paragraph | {"in_table": True, "shaded": True}
-        elif number and (name == "shading" or self._tables.whites.get(number) is False):
-            group.paragraph = group.paragraph | {"shaded": True}
+        elif name == "dropcapt":
+            group.paragraph = group.paragraph | {"drop_cap": number != 0}
+        else:
+            group.paragraph_shading = group.paragraph_shading | {name: number}
+            ground = self._ground(*map(group.paragraph_shading.get, _PARAGRAPH_SHADING))
+            group.paragraph = group.paragraph | {"paragraph_ground": ground}
 
     def _start_story(self, name: str) -> None:
         group = self._group
@@ -214,9 +245,11 @@ class _Parser:
         if data.isascii():
             self._write(data.decode("ascii"))
         else:
-            font = self._default_font if self._group.font is None else self._group.font
-            codec = None if self._group.table else self._tables.font_codecs.get(font)
+            codec = None if self._group.table else self._tables.font_codecs.get(self._font())
             self._write(data.decode(codec or self._codec, "replace"))
+
+    def _font(self) -> int:
+        return self._default_font if self._group.font is None else self._group.font
 
     def _write(self, text: str) -> None:
         group = self._group
@@ -224,7 +257,7 @@ class _Parser:
             return
         if group.collected is None:
             group.flow.write_run(text, self._formatting())
-        elif group.table in ("colortbl", "stylesheet"):
+        elif group.table in ("fonttbl", "colortbl", "stylesheet"):
             self._tables.text(group.table, text)
         else:
             group.collected.append(text)
@@ -238,4 +271,6 @@ class _Parser:
     def _formatting(self) -> Formatting:
         group = self._group
         formatting = group.paragraph | group.character
+        if self._font() in self._tables.symbol_fonts:
+            formatting["symbol_font"] = True
         return formatting | {"shaded": True} if group.shaded else formatting

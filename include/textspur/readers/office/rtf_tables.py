@@ -6,8 +6,10 @@ from binascii import a2b_hex
 from textspur.document import Role
 from textspur.readers.declared import declare, json_values
 from textspur.readers.office import code_pages
+from textspur.readers.office.colours import is_shade
 from textspur.readers.office.draft import Draft
-from textspur.readers.office.styles import is_white, named_style
+from textspur.readers.office.styles import named_style
+from textspur.readers.office.symbols import is_symbol_font
 
 _FIELDS = {
     "title": "title",
@@ -49,8 +51,9 @@ class Tables:
         self._draft = draft
         self.font_codecs: dict[int, str] = {}
         self.roles: dict[int, Role] = {}
-        # For each colour, whether it is white; None for the automatic one.
-        self.whites: dict[int, bool | None] = {}
+        self.symbol_fonts: set[int] = set()
+        # None is the automatic colour.
+        self.colours: dict[int, int | None] = {}
         self._info: dict[str, str | int] = {}
         self._custom: dict[str, str] = {}
         self._numbers: dict[str, int] = {}
@@ -69,21 +72,27 @@ class Tables:
             self._numbers[name] = number
 
     def text(self, group: str, text: str) -> None:
-        """In the tables of colours and styles, a semicolon ends the entry just described."""
+        """In the tables of fonts, colours and styles, a semicolon ends the entry just described."""
         *ended, self._name = (self._name + text).split(";")
         for name in ended:
             numbers, self._numbers = self._numbers, {}
             if group == "colortbl":
-                colour = bytes(
-                    numbers[channel] & 0xFF for channel in _CHANNELS if channel in numbers
-                )
-                self.whites[len(self.whites)] = is_white(colour) if colour else None
+                has_colour = any(channel in numbers for channel in _CHANNELS)
+                colour = bytes(numbers.get(channel, 0) & 0xFF for channel in _CHANNELS)
+                self.colours[len(self.colours)] = int.from_bytes(colour) if has_colour else None
+            elif group == "fonttbl":
+                if is_symbol_font(name) and "f" in numbers:
+                    self.symbol_fonts.add(numbers["f"])
+                    self.font_codecs[numbers["f"]] = "latin-1"
             elif "s" in numbers:
                 self.roles[numbers["s"]] = named_style(name).get("role", Role.BODY)
 
     def close(self, group: str, text: str) -> None:
         draft = self._draft
-        if group in _TEXTS and text:
+        if group == "author" and group in self._info:
+            # LibreOffice writes the last editor as a second author.
+            self._info.setdefault("operator", text)
+        elif group == "author" or (group in _TEXTS and text):
             self._info[group] = text.rstrip("; ") if group == "generator" else text
         elif group in _DATES:
             self._info[group] = _date([self._numbers.get(part, 0) for part in _DATE_PARTS])
@@ -92,7 +101,7 @@ class Tables:
             draft.revision_authors += [one for one in text.split(";") if one.strip() != "Unknown"]
         elif group == "background":
             # The page's colour is the fill of the one shape within.
-            draft.page_coloured = not is_white(self._fill.to_bytes(4)[1:])
+            draft.page_coloured = is_shade(self._fill & _WHITE)
         elif group == "sp" and (fill := _FILL.fullmatch(text)):
             self._fill = int(fill[1])
         elif group == "objclass":

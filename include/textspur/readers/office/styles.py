@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import Generic, TypedDict, TypeVar
 
 from textspur.document import Role
+from textspur.readers.office.colours import CLEAR, WHITE, blends
 
 Key = TypeVar("Key", bound=Hashable)
 
 _LARGEST_TINY_POINTS = 2.5
-_DARKEST_WHITE = 0xF0
-_HEX_COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
+_WIDEST_SQUEEZED_PERCENT = 20
 _DEEPEST_INHERITANCE = 32
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})(pt|cm|mm|in|px|)")
 _POINTS = {"pt": 1.0, "cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0, "px": 0.75}
@@ -33,6 +33,8 @@ class Look(Enum):
     DELETED = "deleted"
     HIDDEN = "hidden"
     # Hidden too, but it takes up room and so parts the words around it.
+    BLENDED = "blended"
+    # Blended, if the page is white.
     WHITE = "white"
 
 
@@ -51,9 +53,23 @@ class Formatting(TypedDict, total=False):
     deleted: bool
     hidden: bool
     tiny: bool
-    white: bool
-    # The ground is coloured, or may be, so that white text can be read.
+    squeezed: bool
+    # What is added between letters, in points.
+    spacing: float
+    # None is the automatic colour, which suits itself to the ground.
+    colour: int | None
+    outlined: bool
+    # The grounds, from the top down. None lets the next one through.
+    highlight: int | None
+    run_ground: int | None
+    paragraph_ground: int | None
+    cell_ground: int | None
+    # What lies below those may have any colour.
     shaded: bool
+    symbol_font: bool
+    # In DOC, what each character of the run stands for.
+    sign: str
+    drop_cap: bool
     # Of a picture or shape.
     behind_text: bool
 
@@ -62,9 +78,22 @@ def look_of(formatting: Formatting) -> Look:
     get = formatting.get
     if get("deleted"):
         return Look.DELETED
-    if get("hidden") or get("tiny"):
+    if get("hidden") or get("tiny") or get("squeezed"):
         return Look.HIDDEN
-    return Look.WHITE if get("white") and not get("shaded") else Look.SHOWN
+    colour = get("colour")
+    if colour is None or get("outlined"):
+        return Look.SHOWN
+    if colour == CLEAR:
+        return Look.BLENDED
+    for ground in get("highlight"), get("run_ground"), get("paragraph_ground"), get("cell_ground"):
+        if ground is not None:
+            return Look.BLENDED if blends(colour, ground) else Look.SHOWN
+    return Look.WHITE if blends(colour, WHITE) and not get("shaded") else Look.SHOWN
+
+
+def is_piled_up(text: str, formatting: Formatting) -> bool:
+    """Whether letters are drawn on top of each other. With a few, that builds a sign."""
+    return formatting["spacing"] <= -formatting.get("size", 12) / 2 and len(text.strip()) > 3
 
 
 @lru_cache(maxsize=1024)
@@ -78,17 +107,8 @@ def is_tiny(size: float) -> bool:
     return 0 < size <= _LARGEST_TINY_POINTS
 
 
-def is_white(red_green_blue: bytes) -> bool:
-    return min(red_green_blue) >= _DARKEST_WHITE
-
-
-def is_white_hex(colour: str) -> bool:
-    found = _HEX_COLOUR.fullmatch(colour)
-    return found is not None and is_white(bytes.fromhex(found[1]))
-
-
-def is_shade(colour: str) -> bool:
-    return colour not in ("", "auto", "none", "transparent", "white") and not is_white_hex(colour)
+def is_squeezed(percent: str | int) -> bool:
+    return 0 < points(str(percent).removesuffix("%"), 1) <= _WIDEST_SQUEEZED_PERCENT
 
 
 def named_style(name: str) -> Formatting:

@@ -45,19 +45,27 @@ def read_xlsx(content: Content) -> Document:
                 part = package.links(package.main)[link_id].target
                 with draft.part("comments"):
                     _read_comments(draft, package, part)
-                add_sheet(
-                    draft, sheet.get("name", ""), _rows(draft, package, part, strings, numbers)
-                )
-                _read_drawings(draft, package, part)
+                drawings: list[str] = []
+                rows = _rows(draft, _row_elements(package, part, drawings), strings, numbers)
+                add_sheet(draft, sheet.get("name", ""), rows)
+                _read_drawings(draft, package, part, drawings)
     return draft.finish(prose=False)
 
 
+def _row_elements(package: Package, sheet: str, drawings: list[str]) -> Iterator[Element]:
+    """Adds the link ids of the sheet's `drawings`. Some writers link one that they never make."""
+    for element in package.stream(sheet, inside=("sheetData",)):
+        name = local(element.tag)
+        if name == "row":
+            yield element
+        elif name == "drawing":
+            drawings.append(attribute(element, "id"))
+
+
 def _rows(
-    draft: Draft, package: Package, part: str, strings: list[str], numbers: Numbers
+    draft: Draft, rows: Iterator[Element], strings: list[str], numbers: Numbers
 ) -> Iterator[list[str]]:
-    for row in package.stream(part, inside=("sheetData",)):
-        if local(row.tag) != "row":
-            continue
+    for row in rows:
         cells, value_tag = [], row.tag.removesuffix("row") + "v"
         for cell in row:
             kind, value = cell.get("t"), cell.findtext(value_tag)
@@ -125,9 +133,10 @@ def _read_comments(draft: Draft, package: Package, sheet: str) -> None:
                 draft.set_aside(draft.asides.comments, _string(text))
 
 
-def _read_drawings(draft: Draft, package: Package, sheet: str) -> None:
+def _read_drawings(draft: Draft, package: Package, sheet: str, link_ids: list[str]) -> None:
     with draft.part("drawings"):
-        for part in package.linked(sheet, "drawing"):
+        for link_id in dict.fromkeys(link_ids):
+            part = package.links(sheet)[link_id].target
             flow = Flow(draft)
             Drawing(draft, package, part, flow).read(package.stream(part))
             flow.close()
