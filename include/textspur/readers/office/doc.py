@@ -36,16 +36,18 @@ def read_doc(content: Content) -> Document:
     draft = start_draft("doc", content)
     with draft.part("history"):
         _read_history(draft, file)
+    data = b""
     with draft.part("pictures"):
         trace_pictures(draft, file.main)
         if content.compound.has("Data"):
-            trace_pictures(draft, content.compound.read("Data"))
+            data = content.compound.read("Data")
+            trace_pictures(draft, data)
     formatting = WordFormatting(file)
     with draft.part("formatting"):
         formatting.load()
         colour = _PAGE_COLOUR.search(file.table(Table.DRAWINGS))
         draft.page_coloured = colour is not None and is_shade(int.from_bytes(colour[1]))
-    text = BinaryText(file, formatting)
+    text = BinaryText(file, formatting, data)
     with draft.part("notes"):
         for story, notes, marks in _NOTES:
             positions = file.positions(marks, 2)[0][:-1]

@@ -38,6 +38,7 @@ _WIDTH, _SPACING, _FONT, _SIGN, _DROP_CAP = 0x4852, 0x8840, 0x4A4F, 0x6A09, 0x44
 _LEFT_INDENTS, _RIGHT_INDENTS = (0x840F, 0x845E), (0x840E, 0x845D)
 _FIRST_INDENTS, _LIST = (0x8411, 0x8460), 0x460B
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
+_DATA_OFFSET = 0x6A03
 _BODY_LEVEL, _FONT_NAME_OFFSET = 9, 40
 _TOGGLED_ON, _AS_STYLE = (1, 0x81), 0x80
 # Word 6 has codes of one byte: their successors, and the sizes of character operands.
@@ -175,6 +176,8 @@ class WordFormatting:
                 style = value
             elif code == _OUTLINE_LEVEL:
                 formatting["role"] = outline_role(value < _BODY_LEVEL)
+            elif code == _DATA_OFFSET:
+                formatting["data_offset"] = value
             elif code == _DROP_CAP:
                 formatting["drop_cap"] = value & 7 != 0
             else:

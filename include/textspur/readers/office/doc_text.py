@@ -7,19 +7,21 @@ from itertools import pairwise
 from textspur.document import Role
 from textspur.readers.office.doc_file import WordFile
 from textspur.readers.office.doc_formatting import WordFormatting
+from textspur.readers.office.doc_forms import choice_at
+from textspur.readers.office.fields import Fields
 from textspur.readers.office.flow import Flow
 from textspur.readers.office.styles import Formatting, Look, look_of
 
 _PARAGRAPH_END = re.compile("[\r\x07\x0c]")
 _MARK = re.compile("[\r\x07\x0c\x0e\x13\x14\x15\x1e]")
 _CELL_END, _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x07", "\x13", "\x14", "\x15"
-_SIGN_MARK = "("
+_SIGN_MARK, _DATA_MARK = "(", "\x01"
 _IN_LINE = {"\x0e": "\n", "\x1e": "-"}
 
 
 class BinaryText:
-    def __init__(self, file: WordFile, formatting: WordFormatting) -> None:
-        self._file, self._formatting = file, formatting
+    def __init__(self, file: WordFile, formatting: WordFormatting, data: bytes) -> None:
+        self._file, self._formatting, self._data = file, formatting, data
         # By the position of its mark or anchor: where a note or text box lies, and its role.
         self.insets: dict[int, tuple[int, int, Role | None]] = {}
         # The anchors of pictures and shapes that lie behind the text.
@@ -38,9 +40,7 @@ class BinaryText:
         """Read one story into `flow`, and close that."""
         file, end = self._file, min(end, len(self._file.characters))
         cuts = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
-        # For each open field, whether its code is still running; and how many of them are.
-        fields: list[bool] = []
-        codes = 0
+        fields = Fields()
         paragraph: Formatting | None = None
         for at, stop in pairwise([start, *cuts, end] if start < end else []):
             if paragraph is None:
@@ -50,11 +50,12 @@ class BinaryText:
             if at in self.backdrops:
                 flow.start_backdrop()
             if first == _FIELD_START:
-                fields.append(True)
-                codes += 1
-            elif first in (_FIELD_RESULT, _FIELD_END):
-                codes -= fields.pop() if fields else 0
-                fields += [False] * (first == _FIELD_RESULT)
+                fields.begin()
+            elif first == _FIELD_RESULT:
+                fields.separate()
+            elif first == _FIELD_END:
+                if shown := fields.end():
+                    flow.write(shown, look_of(formatting))
             elif at in self.insets:
                 inner_start, inner_end, role = self.insets.pop(at)
                 self.read(
@@ -67,12 +68,20 @@ class BinaryText:
                 mark = Look.SHOWN if first == _CELL_END else look_of(formatting)
                 flow.end_paragraph(paragraph.get("role", Role.BODY), mark)
                 paragraph = None
-            elif not codes and first == _SIGN_MARK and "sign" in formatting:
-                flow.write(formatting["sign"] * (stop - at), look_of(formatting))
-            elif not codes:
+            else:
                 text = _IN_LINE.get(first) or file.decode(file.characters[at:stop])
-                flow.write_run(text, formatting)
+                self._write(text, formatting, fields, flow)
         flow.close()
+
+    def _write(self, text: str, formatting: Formatting, fields: Fields, flow: Flow) -> None:
+        fields.take(text)
+        if fields.codes:
+            if text == _DATA_MARK and "data_offset" in formatting:
+                fields.open[-1].choice = choice_at(self._data, formatting["data_offset"])
+        elif "sign" in formatting and not text.strip(_SIGN_MARK):
+            flow.write(formatting["sign"] * len(text), look_of(formatting))
+        else:
+            flow.write_run(text, formatting)
 
     def _paragraph_at(self, position: int, end: int, shaded: bool) -> Formatting:
         """A paragraph's formatting is stored with its closing mark."""

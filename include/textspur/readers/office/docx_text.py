@@ -10,13 +10,16 @@ from textspur.readers.office.colours import is_shade, parse_colour
 from textspur.readers.office.docx_styles import WordStyles, ground_of, shades
 from textspur.readers.office.draft import Draft
 from textspur.readers.office.drawing import GRAPHICS, Drawing
+from textspur.readers.office.fields import Fields, chosen, shown_by_code
 from textspur.readers.office.flow import Flow
+from textspur.readers.office.formulas import is_structure, spell
 from textspur.readers.office.inserted import insert_file
 from textspur.readers.office.markup import (
     attribute,
     best_alternative,
     child,
     children,
+    descendants,
     is_on,
     local,
 )
@@ -44,15 +47,14 @@ class WordText:
         # The kinds of marks for notes and comments, and the link ids of headers and footers.
         self.references: set[str] = set()
         self._part, self._flow = "", Flow(draft)
-        # For each open field, whether its code is still running.
-        self._fields: list[bool] = []
+        self._fields = Fields()
 
     def read(
         self, part: str, elements: Iterable[Element], flow: Flow, shaded: bool = False
     ) -> None:
         """Read one story into `flow`, and close that."""
         outer = self._part, self._flow, self._fields
-        self._part, self._flow, self._fields = part, flow, []
+        self._part, self._flow, self._fields = part, flow, Fields()
         try:
             self._walk(elements, {"shaded": shaded})
         finally:
@@ -85,6 +87,10 @@ class WordText:
             insert_file(
                 self._draft, self._package, self._part, element, self._flow, look_of(around)
             )
+        elif is_structure(element):
+            self._formula(name, element, around)
+        elif name == "fldSimple" and not len(element):
+            self._flow.write(shown_by_code(attribute(element, "instr")), look_of(around))
         elif name == "background":
             colour = parse_colour(attribute(element, "color"))
             self._draft.page_coloured = len(element) > 0 or is_shade(colour)
@@ -92,6 +98,20 @@ class WordText:
             self._walk(element, self._within(name, element, around))
             if name == "tc":
                 self._flow.end_paragraph()
+
+    def _formula(self, name: str, structure: Element, around: Formatting) -> None:
+        # The signs of a structure are formatted, and deleted, apart from its parts.
+        signs, control = around, child(structure, f"{name}Pr", "ctrlPr")
+        for element in () if control is None else control.iter():
+            if local(element.tag) == "rPr":
+                signs = signs | self._styles.formatting(element)
+            else:
+                signs = self._within(local(element.tag), element, signs)
+        for piece in spell(structure):
+            if not isinstance(piece, str):
+                self._walk((piece,), around)
+            elif piece and not self._fields.codes:
+                self._flow.write(piece, look_of(signs))
 
     def _within(self, name: str, element: Element, around: Formatting) -> Formatting:
         if name in _CHANGES:
@@ -135,13 +155,19 @@ class WordText:
                 if len(element) and local(element[-1].tag) == "rPrChange":
                     self._note_changes(element)
             elif name == "fldChar":
-                self._field(attribute(element, "fldCharType"))
-            elif True in self._fields:
-                continue
+                self._field(element, around)
+            elif self._fields.codes:
+                self._fields.take(element.text or "")
             elif name == "t" or name == "delText":
+                if self._fields.open:
+                    self._fields.take(element.text or "")
                 self._flow.write_run(element.text or "", around)
+            elif name in _CHANGES and child(element, "t") is not None:
+                # In a formula, a change lies within the run.
+                self._run(element, self._within(name, element, around))
             elif name == "sym":
-                self._flow.write(_sign(element), look_of(around))
+                self._fields.take(sign := _sign(element))
+                self._flow.write(sign, look_of(around))
             elif name in _CHARACTERS:
                 self._flow.write(_CHARACTERS[name], look_of(around))
             elif name == "commentReference":
@@ -159,13 +185,14 @@ class WordText:
             elif len(element):
                 self._container(name, element, around)
 
-    def _field(self, step: str) -> None:
+    def _field(self, mark: Element, around: Formatting) -> None:
+        step = attribute(mark, "fldCharType")
         if step == "begin":
-            self._fields.append(True)
-        elif self._fields and step == "separate":
-            self._fields[-1] = False
-        elif self._fields:
-            self._fields.pop()
+            self._fields.begin(_choice(child(mark, "ffData", "ddList")))
+        elif step == "separate":
+            self._fields.separate()
+        elif text := self._fields.end():
+            self._flow.write(text, look_of(around))
 
     def _note_changes(self, properties: Element) -> None:
         for element in properties.iter():
@@ -173,6 +200,14 @@ class WordText:
                 self._draft.revision_authors.append(attribute(element, "author"))
             elif element.tag.endswith("Reference"):
                 self.references.add(attribute(element, "id"))
+
+
+def _choice(drop_down: Element | None) -> str:
+    if drop_down is None:
+        return ""
+    result, default = (attribute(child(drop_down, name), "val") for name in ("result", "default"))
+    entries = [attribute(entry, "val") for entry in descendants(drop_down, "listEntry")]
+    return chosen(entries, result or default)
 
 
 def _sign(symbol: Element) -> str:

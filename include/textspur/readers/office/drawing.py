@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from textspur.document import Role
 from textspur.readers.office.draft import Draft
 from textspur.readers.office.flow import Flow
+from textspur.readers.office.formulas import formula_text
 from textspur.readers.office.markup import (
     attribute,
     best_alternative,
@@ -83,5 +84,5 @@ class Drawing:
                 tiny = hundredths.isdecimal() and is_tiny(int(hundredths) / 100)
                 self._flow.write(text_of(child(run, "t")), Look.HIDDEN if tiny else look)
             elif name == "m":
-                self._flow.write("".join(map(text_of, descendants(run, "t"))), look)
+                self._flow.write(formula_text(run), look)
         self._flow.end_paragraph(role)

@@ -9,6 +9,7 @@ from textspur.readers.office.symbols import from_symbol_font
 
 # A picture behind the text, as on a cover, is taken for the ground of about a page.
 _PARAGRAPHS_ON_BACKDROP = 40
+_LONGEST_DROP_CAP = 20
 _UNSEEN_BY_COLOUR = (Look.WHITE, Look.BLENDED)
 
 
@@ -29,6 +30,7 @@ class Flow:
         self._unseen: list[str] = []
         self._unseen_deleted = False
         self._backdrop = 0
+        self._in_drop_cap = False
         self._is_body = emit is None
         # Whether the paragraph is bold throughout; None before its first letter.
         self._bold: bool | None = None
@@ -37,7 +39,9 @@ class Flow:
         self._backdrop = _PARAGRAPHS_ON_BACKDROP
 
     def write_run(self, text: str, formatting: Formatting) -> None:
-        if self._bold is not False and text.strip():
+        if formatting.get("drop_cap"):
+            self._in_drop_cap = True
+        elif self._bold is not False and text.strip():
             if self._bold is None and self._is_body:
                 self._draft.format_next(formatting)
             self._bold = formatting.get("bold", False) and "in_table" not in formatting
@@ -66,7 +70,11 @@ class Flow:
             self._runs.append(" ")
 
     def end_paragraph(self, role: Role = Role.BODY, mark: Look = Look.SHOWN) -> None:
-        """A paragraph whose `mark` is deleted runs on into the next."""
+        """A paragraph whose `mark` is deleted runs on into the next, and so does a drop cap."""
+        if self._in_drop_cap:
+            self._in_drop_cap = False
+            if sum(map(len, self._runs)) <= _LONGEST_DROP_CAP:
+                return
         self._backdrop -= 1
         if self._unseen:
             self._unseen.append("\n")
@@ -92,6 +100,7 @@ class Flow:
         self._following.append((text, role))
 
     def close(self) -> None:
+        self._in_drop_cap = False
         self.end_paragraph()
         self._set_aside()
 

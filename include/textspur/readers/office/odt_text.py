@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from textspur.document import Role
 from textspur.readers.office.draft import Draft
+from textspur.readers.office.fields import chosen
 from textspur.readers.office.flow import Comment, Flow
 from textspur.readers.office.markup import attribute, child, descendants, local, text_of
 from textspur.readers.office.odt_styles import OpenStyles
@@ -61,6 +62,8 @@ class OpenText:
             self._content(element, flow, around | {"listed": True}, inline=inline)
         elif name in _CHARACTERS:
             flow.write(_CHARACTERS[name], self._look(around))
+        elif name == "fieldmark" and attribute(element, "type").endswith("FORMDROPDOWN"):
+            self._write(_choice(element), flow, around)
         elif name == "note-body":
             self.read(element, flow.inset(Role.FOOTNOTE, self._look(around)))
         elif _DRAWING in element.tag:
@@ -115,3 +118,9 @@ class OpenText:
                 self._deletions.add(attribute(region, "id"))
                 removed = [block for block in change if local(block.tag) != "change-info"]
                 self.read(removed, Flow(self._draft, look=Look.DELETED))
+
+
+def _choice(drop_down: Element) -> str:
+    values = [(attribute(one, "name"), attribute(one, "value")) for one in drop_down]
+    entries = [value for name, value in values if name == "Dropdown_ListEntry"]
+    return chosen(entries, dict(values).get("Dropdown_Selected", ""))

@@ -10,6 +10,7 @@ from textspur.readers.office import code_pages, rtf_tables, rtf_tokens
 from textspur.readers.office.colours import shading
 from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow, Margin
+from textspur.readers.office.rtf_fields import shown_by_instruction
 from textspur.readers.office.rtf_tables import Tables
 from textspur.readers.office.rtf_tokens import Tokens, unescape
 from textspur.readers.office.styles import (
@@ -49,10 +50,15 @@ _CHARACTER_WORDS = frozenset(
 _PARAGRAPH_WORDS = frozenset(
     {"pard", "s", "outlinelevel", "intbl", "li", "ri", "fi", "dropcapt", *_PARAGRAPH_SHADING}
 )
+# What stands before and after the parts of a formula.
+_FORMULA_PARTS = {
+    "mnum": ("(", ")"), "mden": ("/(", ")"), "msub": ("_(", ")"), "msup": ("^(", ")"),
+    "md": ("(", ")"), "mrad": ("√(", ")"), "mfName": ("", " "),
+}  # fmt: skip
 _CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 _KNOWN = frozenset().union(
     _CHARACTERS, _PARAGRAPH_ENDS, _STORIES, _SKIPPED - {"*"}, _ENTERED, _CHARACTER_WORDS,
-    _PARAGRAPH_WORDS, _CODE_PAGES, rtf_tables.GROUPS, rtf_tables.WORDS,
+    _PARAGRAPH_WORDS, _CODE_PAGES, _FORMULA_PARTS, rtf_tables.GROUPS, rtf_tables.WORDS,
     {"u", "uc", "upr", "ud", "ansicpg", "deff", "shpfblwtxt"},
 )  # fmt: skip
 _DEEPEST = 1000
@@ -97,6 +103,10 @@ class _Parser:
         self._outer: list[_Group] = []
         self._codec, self._default_font = code_pages.DEFAULT, 0
         self._to_drop = 0
+        # By the depth of a group, what is written at its end.
+        self._endings: dict[int, str] = {}
+        # The depth of a field that has shown no result so far, and what it shows instead.
+        self._field: tuple[int, str] | None = None
 
     def run(self) -> None:
         for kind, token in self._tokens:
@@ -125,6 +135,11 @@ class _Parser:
         raise EOFError
 
     def _close(self) -> None:
+        if self._endings:
+            self._write(self._endings.pop(len(self._outer), ""))
+        if self._field and self._field[0] == len(self._outer):
+            text, self._field = self._field[1], None
+            self._write(text)
         inner, outer = self._group, self._outer.pop()
         self._group, self._to_drop = outer, 0
         if inner.flow is not outer.flow:
@@ -137,7 +152,9 @@ class _Parser:
         for name, number in self._tokens.words(run):
             is_substitute, self._to_drop = self._to_drop > 0, 0
             if name in _SKIPPED:
-                self._tokens.skip_group()
+                skipped = self._tokens.skip_group()
+                if name == "fldinst" and (text := shown_by_instruction(skipped, self._codec)):
+                    self._field = len(self._outer) - 1, text
                 return
             if name in rtf_tables.GROUPS:
                 group.table, group.collected = name, []
@@ -168,6 +185,9 @@ class _Parser:
             self._group.muted = name == "upr"
         elif name == "ansicpg" or name in _CODE_PAGES:
             self._codec = code_pages.codec(_CODE_PAGES.get(name, number))
+        elif name in _FORMULA_PARTS:
+            before, self._endings[len(self._outer)] = _FORMULA_PARTS[name]
+            self._write(before)
         elif name == "deff":
             self._default_font = number
         elif name == "shpfblwtxt" and number:
@@ -256,6 +276,7 @@ class _Parser:
         if group.muted or not text:
             return
         if group.collected is None:
+            self._field = None
             group.flow.write_run(text, self._formatting())
         elif group.table in ("fonttbl", "colortbl", "stylesheet"):
             self._tables.text(group.table, text)

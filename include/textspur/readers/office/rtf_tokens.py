@@ -49,13 +49,14 @@ class Tokens:
             self._runs[run] = words
         return self._runs[run]
 
-    def skip_group(self) -> None:
-        """Go on with the brace that closes the current group."""
-        depth = 1
+    def skip_group(self) -> memoryview:
+        """Go on with the brace that closes the current group. Gives what was skipped."""
+        depth, start = 1, self._at
         while depth and (mark := _GROUP_MARK.match(self._data, self._at)):
             self._at = mark.end() + int(mark[3] or 0)
             depth += bool(mark[1]) - bool(mark[2])
         self._at = len(self._data) if depth else self._at - 1
+        return memoryview(self._data)[start : self._at]
 
 
 def unescape(text: bytes) -> bytes:

@@ -69,6 +69,8 @@ class Formatting(TypedDict, total=False):
     symbol_font: bool
     # In DOC, what each character of the run stands for.
     sign: str
+    # In DOC, where the data of a picture or form field lies.
+    data_offset: int
     drop_cap: bool
     # Of a picture or shape.
     behind_text: bool
