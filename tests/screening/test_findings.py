@@ -303,3 +303,14 @@ def test_a_file_that_another_student_overwrites_keeps_its_own_record(share):
     ((path, source),) = findings()
     assert path == "a.txt" and source.startswith("a.txt (replaced")
     assert rows("SELECT count(DISTINCT file_key), sum(is_current) FROM fact_submission") == [(2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("date", "sources"), [("2019-09-01", "b"), ("2020-05-01", "ab"), ("2020-10-01", "a")]
+)
+def test_a_date_beside_a_semester(share, date, sources):
+    put(share / "a.txt", work(1, COPIED))
+    put(share / "b.txt", work(2, COPIED))
+    put(share / "manifest.csv", f"file,semester,date\na.txt,WS19,\nb.txt,,{date}")
+    ingest(share)
+    assert sorted(source[0] for _, source in findings()) == list(sources)

@@ -62,7 +62,9 @@ class Work(msgspec.Struct, kw_only=True):
                 return ours.submitted < theirs.submitted
         if ours.semester and theirs.semester:
             return ours.semester < theirs.semester
-        # Not the other way round: work is often handed in after its semester has ended.
+        if ours.semester and theirs.submitted and not ours.submitted:
+            # Work is often handed in after its semester has ended, but before the next has.
+            return ours.semester.following().following().start(months) <= theirs.submitted.date()
         return bool(
             ours.submitted
             and theirs.semester
