@@ -141,8 +141,10 @@ def _formatting(tag: str, attributes: Mapping[str, str]) -> Formatting:
         formatting["tiny"] = bool(size and is_tiny(max(float(size[1]) * _POINTS[size[2]], 0.1)))
     if colour := style.get("color", attributes.get("color", "").lower()):
         formatting["colour"] = CLEAR if colour == "transparent" else _colour(colour)
+    elif "class" in attributes:
+        formatting["colour"] = None
     spelt = style.get("background-color") or style.get("background") or attributes.get("bgcolor")
-    # A class may bring a ground from the style sheet of the site that showed the text.
+    # A class may bring colours from the style sheet of the site that showed the text.
     if "class" in attributes or "background-image" in style:
         formatting["run_ground"] = UNKNOWN
     elif (ground := _colour((spelt or "").lower())) is not None:

@@ -13,7 +13,7 @@ _BEFORE = {
     "func": {"e": " "},
     "limLow": {"lim": "_"},
     "limUpp": {"lim": "^"},
-    **dict.fromkeys(("sSub", "sSup", "sSubSup", "sPre"), {"sub": "_", "sup": "^"}),
+    **{name: {"sub": "_", "sup": "^"} for name in ("sSub", "sSup", "sSubSup", "sPre")},
 }
 _BETWEEN = {"m": "; ", "mr": ", ", "eqArr": "; ", "oMathPara": "; "}
 _STRUCTURES = frozenset({*_BEFORE, *_BETWEEN, "d"})

@@ -6,7 +6,8 @@ from textspur.readers.office.fields import chosen, shown_by_code
 
 _TELLING = re.compile(rb"BUTTON|SYMBOL|FORMDROPDOWN")
 _TOKEN = re.compile(
-    r"\\u(-?\d{1,5}) ?(?:\\'..|[^\\{}])?|\\'([0-9a-f]{2})|\\([\\{}])|\\[a-z*]+-?\d* ?|[{}\r\n]"
+    r"\\u(-?\d{1,5}) ?(?:\\'..|[^\\{}])?|\\'([0-9a-f]{2})|"
+    r"\\([\\{}])|\\[a-z*]+-?\d* ?|[{}\r\n]"
 )
 _ENTRY = re.compile(r"\\ffl\b ?([^{}]*)")
 _RESULT, _DEFAULT = re.compile(r"\\ffres(?!25)(\d+)"), re.compile(r"\\ffdefres(\d+)")

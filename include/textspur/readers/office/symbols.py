@@ -1,7 +1,7 @@
 """The Symbol font, which draws Greek letters and signs in the places of Latin ones."""
 
 # Office also stores a symbol font's characters in the private-use area, from here on.
-PRIVATE = 0xF000
+_PRIVATE = 0xF000
 _FROM_SPACE = (
     " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ"
     "[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼"
@@ -11,7 +11,7 @@ _FROM_A1 = (
 )
 _SIGNS = {
     area + code: sign
-    for area in (0, PRIVATE)
+    for area in (0, _PRIVATE)
     for code, sign in (*enumerate(_FROM_SPACE, 0x20), *enumerate(_FROM_A1, 0xA1))
 }
 
