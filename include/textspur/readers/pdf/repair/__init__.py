@@ -7,6 +7,7 @@ from textspur.readers.pdf.hidden import blanks
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Page
+from textspur.readers.pdf.repair import tracking
 from textspur.readers.pdf.repair.accents import Accents
 from textspur.readers.pdf.repair.draft import Draft
 from textspur.readers.pdf.repair.drawn import Drawn
@@ -39,6 +40,7 @@ class Repair:
         self._mismapped.mend(draft)
         self._accents.mend(draft)
         self._strokes.mend(draft, bool(self._accents.joined))
+        tracking.mend(draft, objects)
         # Hidden characters go now, or they would stand in the way of the letters drawn over them.
         if hidden:
             draft.edits |= blanks(page, draft.result(), hidden)
