@@ -28,7 +28,8 @@ OPTIONS = {
         form(secret("1 g")),
     ],
     "resources": "/XObject<</Noise 4 0 R/White 5 0 R/Black 6 0 R/Form 7 0 R/WhiteForm 8 0 R>>"
-    "/ExtGState<</Clear<</ca 0>>/Faint<</ca 0.02>>/Half<</ca 0.5>>/Lighten<</BM/Lighten>>>>",
+    "/ExtGState<</Clear<</ca 0>>/Faint<</ca 0.02>>/Half<</ca 0.5>>/Pale<</ca 0.07>>"
+    "/Lighten<</BM/Lighten>>>>",
 }
 HIDDEN = {
     "white": secret("1 g"),
@@ -38,6 +39,10 @@ HIDDEN = {
     "white over other text": secret("1 g", y=700.5),
     "white beside a dark box": "60 400 200 30 re f " + secret("1 g"),
     "white in a dark frame": "60 490 200 30 re 62 492 196 26 re f* " + secret("1 g"),
+    "white on a hairline": "0.85 G 0.25 w 60 503 m 260 503 l S " + secret("1 g"),
+    "white on a black line": "0.5 w 60 502.5 m 260 502.5 l S " + secret("1 g"),
+    "white twice": secret("1 g") + secret("3 Tr"),
+    "large and white": secret("1 g", size=60),
     "white on a white picture": placed("White") + secret("1 g"),
     "black on a black picture": placed("Black") + secret(),
     "red on red": "1 0 0 rg " + BOX + secret(),
@@ -79,6 +84,12 @@ VISIBLE = {
     "in a frame": secret() + "60 490 200 30 re S",
     "invisible over a picture of it": placed("Noise") + secret("3 Tr"),
     "in a form": "/Form Do",
+    "after a white copy": secret("1 g") + secret(),
+    "after many invisible copies": secret("3 Tr") * 20 + secret(),
+    "in a halo": secret("1 G 3 w 1 Tr") + secret(),
+    "painted over and drawn again": secret() + "q 1 g " + BOX + "Q " + secret(),
+    "a pale watermark": secret("0.93 g", size=70),
+    "a transparent watermark": secret("/Pale gs", size=70),
 }
 
 
@@ -153,3 +164,15 @@ def test_the_text_layer_of_a_scan_is_read(order):
 def test_a_blank_background_does_not_turn_invisible_text_into_a_text_layer():
     content = placed("White", "600 0 0 800 0 0") + LONG + secret("3 Tr")
     assert read(pdf(content, **OPTIONS)).asides.hidden == [SECRET]
+
+
+def test_a_copy_of_other_words_does_not_vouch_for_hidden_ones():
+    document = read(pdf(secret("1 g") + show("plain words", y=500) * 2))
+    assert (document.text.strip(), document.asides.hidden) == ("plain words", [SECRET])
+
+
+def test_a_sentence_piled_into_a_blot_is_hidden():
+    words = "words that nobody can make out"
+    font = "/C<</Type/Font/Subtype/Type1/BaseFont/Courier>>"
+    document = read(pdf(SEEN + show(words, y=500, size=10, font="C", state="-5.9 Tc"), fonts=font))
+    assert (document.text, list(flags(document))) == ("Words that everybody sees.", ["hidden_text"])

@@ -24,11 +24,11 @@ def read_characters(page: OpenPage) -> str:
     return _read(page, 0, count, _buffer(count.bit_length())) if count > 0 else ""
 
 
-def object_codes(page: OpenPage, handle: Any) -> set[int]:
-    """The different UTF-16 units in one text object, without white space."""
-    buffer = _buffer(api.FPDFText_CountChars(page.characters).bit_length())
-    size = api.FPDFTextObj_GetText(handle, page.characters, buffer, ctypes.sizeof(buffer))
-    return set(buffer[: size // 2]) - set(map(ord, BLANK))
+def object_text(characters: Any, handle: Any) -> str:
+    """The UTF-16 units of one text object, without white space."""
+    buffer = _buffer(api.FPDFText_CountChars(characters).bit_length())
+    size = api.FPDFTextObj_GetText(handle, characters, buffer, ctypes.sizeof(buffer))
+    return "".join([unit for unit in map(chr, buffer[: size // 2]) if unit not in BLANK])
 
 
 @cache

@@ -1,20 +1,21 @@
 """Find the characters that a reader cannot see, and take them out of a page's text."""
 
 import re
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as api
 
 from textspur.readers.pdf import bulk
-from textspur.readers.pdf.characters import LINE_END_HYPHEN, Span, object_codes
+from textspur.readers.pdf.characters import LINE_END_HYPHEN, Span, object_text
 from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.opened import Box, OpenPage
 from textspur.readers.pdf.pictures import is_mostly_picture
 from textspur.readers.pdf.rendering import Comparison
 from textspur.readers.pdf.surroundings import overlaps
 from textspur.readers.pdf.suspects import Suspects, find_suspects
+from textspur.readers.pdf.twins import find_twins
 
 # Fewer characters lost from a visible line are an accident, such as a mark over a label.
 _LEAST_RUN = 4
@@ -40,7 +41,9 @@ def find_hidden(
         letters = _without_ocr_layer(text, objects, suspects, letters)
     hidden = [index for at in letters.keys() & suspects.tiny for index in letters[at]]
     if doubtful := {at: letters[at] for at in letters if at not in suspects.tiny}:
-        hidden += _unseen(page, objects, suspects, doubtful)
+        hidden += _unseen(page, objects, suspects, doubtful, [])
+    if hidden:
+        hidden = _without_repeated(page, text, objects, suspects, letters, set(hidden))
     spans: list[Span] = []
     for index in sorted(hidden):
         adjoins = spans and not any(map(_has_ink, text[spans[-1][1] : index]))
@@ -74,7 +77,7 @@ def _spells(page: OpenPage, handle: Any) -> bool:
     """Whether text with no outline is words. Spaces can have odd codes, but few different ones."""
     # A font that is not in the file may lack its glyphs only on this machine.
     embedded = api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
-    return bool(embedded) and len(object_codes(page, handle)) > 2
+    return bool(embedded) and len(set(object_text(page.characters, handle))) > 2
 
 
 def _letters(
@@ -110,15 +113,34 @@ def _without_ocr_layer(
     return {at: found for at, found in letters.items() if at not in layer}
 
 
+def _without_repeated(
+    page: OpenPage,
+    text: str,
+    objects: Objects,
+    suspects: Suspects,
+    letters: dict[int, list[int]],
+    hidden: set[int],
+) -> list[int]:
+    """A character is seen if any copy of it is."""
+    texts = [at for at, found in letters.items() if not hidden.isdisjoint(found)]
+    twins = find_twins(page, len(text), objects, texts)
+    if repeated := {at: letters[at] for at, own in zip(texts, twins, strict=True) if own}:
+        copies = list(chain.from_iterable(twins))
+        unseen = _unseen(page, objects, suspects, repeated, copies)
+        hidden -= set(chain.from_iterable(repeated.values())).difference(unseen)
+    return list(hidden)
+
+
 def _unseen(
     page: OpenPage,
     objects: Objects,
     suspects: Suspects,
     letters: dict[int, list[int]],
+    copies: list[int],
 ) -> list[int]:
     indices = [index for found in letters.values() for index in found]
     boxes = bulk.table("FPDFText_GetCharBox", indices, page.characters)[:, [0, 2, 1, 3]]
-    comparison = Comparison(page, objects, np.array(list(letters)), boxes)
+    comparison = Comparison(page, objects, np.array([*letters, *copies]), boxes)
     unseen, done = [], 0
     for at, found in letters.items():
         own = range(done, done + len(found))

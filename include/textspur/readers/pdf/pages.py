@@ -9,13 +9,14 @@ from msgspec import Struct, field
 from textspur.readers.cleaning import clean, is_clean
 from textspur.readers.lookalikes import unmask
 from textspur.readers.pdf.annotations import Annotations, read_annotations
-from textspur.readers.pdf.characters import LINE_END_HYPHEN
+from textspur.readers.pdf.characters import LINE_END_HYPHEN, Span
 from textspur.readers.pdf.file import PdfFile
 from textspur.readers.pdf.groups import Group, open_group
 from textspur.readers.pdf.hidden import STAMP_CHARACTERS, find_hidden
 from textspur.readers.pdf.lines import read_lines
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.pictures import hash_pictures, is_mostly_picture
+from textspur.readers.pdf.piles import find_piles
 from textspur.readers.pdf.repair import Repair
 from textspur.settings import Limits
 
@@ -69,6 +70,10 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
     hidden = list(map(find_hidden, *opened, [each.covers for each in notes], repeat(layered)))
     mended = list(map(repair.mend, *opened, hidden))
     pages = list(map(read_lines, group.pages, mended, [each.fields for each in notes]))
+    for at, piles in enumerate(map(find_piles, group.pages, mended, pages)):
+        if piles:
+            hidden[at] = sorted(hidden[at] + piles)
+            pages[at] = read_lines(group.pages[at], _blanked(mended[at], piles), notes[at].fields)
     for page, raw, objects, annotations, spans, done in zip(
         *opened, notes, hidden, pages, strict=True
     ):
@@ -84,6 +89,13 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
         elif len(raw) <= STAMP_CHARACTERS and _is_bare(done) and is_mostly_picture(page, objects):
             content.scanned.append(index)
         content.pages.append(done)
+
+
+def _blanked(text: str, spans: list[Span]) -> str:
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
 
 
 def _is_bare(page: Page) -> bool:

@@ -14,6 +14,10 @@ _PIXELS_A_POINT = 1.5
 _MOST_PIXELS = 8_000_000
 # A smaller difference in every channel, of 255, is lost on a screen and in print.
 _CONTRAST = 20
+# A letter of this many points, as in a watermark, is read at far less.
+_LARGE, _LARGE_CONTRAST = 24, 6
+# In pixels. A thin line touches fewer rows, wherever it falls.
+_BEYOND_A_LINE = 3
 
 
 class Comparison:
@@ -28,6 +32,7 @@ class Comparison:
         left, bottom, right, top = page.box
         width, height = right - left, top - bottom
         scale = min(_PIXELS_A_POINT, math.sqrt(_MOST_PIXELS / max(width * height, 1)))
+        self._large = _LARGE * scale
         self._size = math.ceil(width * scale), math.ceil(height * scale)
         pixels = (boxes[:, [0, 3, 2, 1]] - (left, top, left, top)) * (scale, -scale, scale, -scale)
         pixels = np.hstack([np.floor(pixels[:, :2]), np.ceil(pixels[:, 2:])])
@@ -47,10 +52,16 @@ class Comparison:
             _show(objects, texts, True)
 
     def shows(self, box: int) -> bool:
-        """Whether the text changes what is seen in this box."""
+        """Whether the text changes more of this box than a line through it would."""
         area = self._areas[box]
         change = np.subtract(self._marked[area], self._ground[area], dtype=np.int16)
-        return bool(np.count_nonzero(np.abs(change) >= _CONTRAST))
+        contrast = _LARGE_CONTRAST if max(change.shape[:2]) >= self._large else _CONTRAST
+        changed = np.abs(change) >= contrast
+        if not changed.any() or _is_spread(changed):
+            return bool(changed.any())
+        # What peeps out between the markers of a chart is thin too, but its ground is not plain.
+        ground = self._ground[area]
+        return _is_spread(np.abs(ground - np.median(ground, axis=(0, 1))) >= contrast)
 
     def is_busy(self, box: int) -> bool:
         """Whether the ground in this box has edges both ways, as writing has and a rule has not."""
@@ -70,6 +81,15 @@ class Comparison:
         api.FPDF_RenderPageBitmap(bitmap, page.raw, -x0, -y0, *self._size, unturned, api.FPDF_ANNOT)
         api.FPDFBitmap_Destroy(bitmap)
         return pixels
+
+
+def _is_spread(marked: NDArray[Any]) -> bool:
+    """Whether pixels are marked in enough rows and columns. The outermost two may hold no ink."""
+    return all(
+        np.count_nonzero(marked.any(axis=across))
+        >= max(min(max(_BEYOND_A_LINE, extent / 4), extent / 2 - 1), 1)
+        for extent, across in zip(marked.shape, ((1, 2), (0, 2)), strict=False)
+    )
 
 
 def _show(objects: Objects, indices: NDArray[np.intp], shown: bool) -> None:
