@@ -9,6 +9,7 @@ from textspur.readers.pdf.frame import Frame
 from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Line, Page
 from textspur.readers.pdf.samples import Samples, middle
+from textspur.readers.pdf.sides import Sides
 
 # A line's box reaches this many ems from its baseline, whatever its letters.
 _ASCENT, _DESCENT = 0.8, 0.2
@@ -24,7 +25,9 @@ def read_lines(page: OpenPage, text: str, fields: list[Field]) -> Page:
             spans = [span for start, end in parts for span in _spans(text[start:end], start)]
             samples = Samples(handle, text, spans)
         frame = Frame(page, samples.turn)
-        lines = _join_fragments(_measure(text, spans, samples, frame))
+        sides = Sides(page, text, frame)
+        lines = sides.without_numbers(_measure(text, spans, samples, frame))
+        lines = _join_fragments(sides.with_notes_apart(lines))
     else:
         frame = Frame(page, -page.quarter_turns % 4)
     return frame.page(lines + [_field_line(field, frame) for field in fields if field.box])

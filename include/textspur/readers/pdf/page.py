@@ -14,7 +14,8 @@ class Line(Struct, gc=False):
     # Type size and weight of most of the line.
     size: float
     bold: bool = False
-    # False for a line that runs another way than most of its page, such as the label of an axis.
+    # False for a line that runs another way than most of its page, such as the label of an axis,
+    # and for a note in the margin. Neither has a place in the flow of the text.
     upright: bool = True
     # The range of PDFium's character indices that the line was made from.
     start: int = 0
