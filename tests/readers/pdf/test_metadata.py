@@ -132,7 +132,8 @@ def test_comments_and_their_authors():
     assert "Source" not in document.text
 
 
-def test_form_fields_are_read_as_they_are_shown():
+@pytest.mark.parametrize("has_form", [True, False])
+def test_form_fields_are_read_as_they_are_shown(has_form):
     widget = "<</Type/Annot/Subtype/Widget/Rect[72 {0} 272 {0}9]{1}>>"
     fields = [
         "/FT/Tx/T(name)/V(Jane Doe)",
@@ -144,7 +145,7 @@ def test_form_fields_are_read_as_they_are_shown():
     data = pdf(
         TEXT,
         extra=[widget.format(60 - 10 * n, field) for n, field in enumerate(fields)],
-        catalog=f"/AcroForm<</Fields{references}>>",
+        catalog=f"/AcroForm<</Fields{references}>>" * has_form,
         page=f"/Annots{references}",
     )
     document = read(data)

@@ -51,6 +51,10 @@ class PdfFile(pdfium.PdfDocument):
             self.close()
             raise Refusal(Reason.DAMAGED, "Its end is missing.")
 
+    def get_formtype(self) -> int:
+        """A page cut out of a form still shows its fields, though the catalog names no form."""
+        return int(super().get_formtype() or api.FORMTYPE_ACRO_FORM)
+
     @property
     def has_valid_index(self) -> bool:
         return bool(api.FPDF_DocumentHasValidCrossReferenceTable(self.raw))
