@@ -50,7 +50,7 @@ _SYMBOL_IN_WORD = re.compile(f"[{_LATIN}][a-zß-ÿ]*(?:[{''.join(_AS_LATIN)}][a-
 _FUNCTION_NAME = re.compile("sin|cos|tan|exp|log|max|min")
 # The characters around a word that decide its script where its own letters do not.
 _CONTEXT = 40
-_NEXT_WORD, _LANGUAGE_SAMPLE = 12, 20_000
+_NEXT_WORD, _LANGUAGE_SAMPLE = 12, 3000
 # Within so many characters, so many disguised words settle a doubtful one.
 _COMPANY = ((_NEXT_WORD, 1), (200, 3))
 _PLAIN_WORD = re.compile(f"[{_LATIN}][a-zß-ɏ]{{2,39}}")
@@ -152,9 +152,9 @@ def _spells_word(word: str, language: Callable[[], str]) -> bool:
 
 
 def _language(text: str) -> str:
-    from textspur.language.detect import guess_from_samples
+    from textspur.language.detect import detect
 
-    return guess_from_samples(text[:_LANGUAGE_SAMPLE].translate(_TO_LATIN), 5)
+    return detect(text[:_LANGUAGE_SAMPLE].translate(_TO_LATIN))
 
 
 def _in_one_script(word: str, amid_latin: bool) -> str:

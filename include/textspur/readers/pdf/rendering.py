@@ -57,8 +57,10 @@ class Comparison:
         change = np.subtract(self._marked[area], self._ground[area], dtype=np.int16)
         contrast = _LARGE_CONTRAST if max(change.shape[:2]) >= self._large else _CONTRAST
         changed = np.abs(change) >= contrast
-        if not changed.any() or _is_spread(changed):
-            return bool(changed.any())
+        count, side = np.count_nonzero(changed), max(change.shape[:2])
+        # Most letters change more pixels, in three channels, than any line has.
+        if not count or count > 3 * side * max(_BEYOND_A_LINE - 1, side / 4) or _is_spread(changed):
+            return bool(count)
         # What peeps out between the markers of a chart is thin too, but its ground is not plain.
         ground = self._ground[area]
         return _is_spread(np.abs(ground - np.median(ground, axis=(0, 1))) >= contrast)

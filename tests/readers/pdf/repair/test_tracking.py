@@ -32,3 +32,8 @@ def test_the_text_layer_of_a_scan_keeps_the_last_letter_of_a_word():
         fonts="/C<</Type/Font/Subtype/Type1/BaseFont/Courier>>",
     )
     assert read(data).text == "River bank"
+
+
+def test_a_spaced_word_is_known_by_the_language_of_its_page():
+    body = show("Wir haben den Fluss im letzten Jahr an mehreren Stellen vermessen.", y=600)
+    assert read(pdf(spaced("Einleitung", 300) + body)).text.startswith("Einleitung\n")

@@ -12,20 +12,20 @@ from textspur.readers.pdf.objects import Objects
 from textspur.readers.pdf.pictures import is_mostly_picture
 from textspur.readers.pdf.repair.draft import WORD_GAP, Draft
 
-# Kinds, with every letter as "a".
-_LETTERS = bytes.maketrans(b"cvAlx", b"aaaaa")
-_SIGN = b"a a a a"
+# Kinds, with every letter as "a" and a space before each line.
+_LETTERS = bytes.maketrans(b"cvAlxn", b"aaaaa ")
+_SIGN = b" a a a a"
 # Kerning may keep two or three letters together.
 _PIECES = re.compile(rb"(?<!a)a{1,3}(?:[ .#']++a{1,3}(?!a)){3,}+(?: [.#])?")
-_LAST_APART = re.compile(rb"(?<=[a#.']) [a#.](?=[ .\r]|\Z)")
+_LAST_APART = re.compile(rb"(?<=[a#.']) [a#.](?=[ .r]|\Z)")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _SAME_GAP_EMS, _HABIT = 0.08, 5
 
 
 def mend(draft: Draft, objects: Objects) -> None:
     letters = draft.kinds.translate(_LETTERS)
-    if _SIGN in letters:
-        runs = [found.span() for found in _PIECES.finditer(letters) if _SIGN in found[0]]
+    if _SIGN in b" " + letters:
+        runs = [found.span() for found in _PIECES.finditer(letters) if _SIGN in b" " + found[0]]
         _close_runs(draft, runs)
     if api.FPDF_PAGEOBJ_IMAGE in objects.kinds.tobytes() and is_mostly_picture(draft.page, objects):
         _close_last_letters(draft, [found.start() for found in _LAST_APART.finditer(letters)])
@@ -37,8 +37,7 @@ def _close_runs(draft: Draft, runs: list[tuple[int, int]]) -> None:
     readings = ["".join(draft[at] for at in range(*run) if at not in gone) for run, gone in closed]
     if not any(map(_WORD.search, readings)):
         return
-    language = detect(" ".join([*readings, draft.text]), guess=True)
-    languages = {language, detect(" ".join(readings), guess=True), "en"}
+    languages = {detect(" ".join(readings)), detect(draft.text), "en"}
     for (_, spaces), reading in zip(closed, readings, strict=True):
         words = _WORD.findall(reading)
         known = [word for word in words if any(is_word(word, each) for each in languages)]
