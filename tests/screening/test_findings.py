@@ -314,3 +314,30 @@ def test_a_date_beside_a_semester(share, date, sources):
     put(share / "manifest.csv", f"file,semester,date\na.txt,WS19,\nb.txt,,{date}")
     ingest(share)
     assert sorted(source[0] for _, source in findings()) == list(sources)
+
+
+def test_a_clean_version_does_not_clear_a_confirmed_finding(share, any_warehouse):
+    put(share / "WS23/1.txt", work(1, COPIED))
+    put(share / "SS24/2.txt", work(2, COPIED))
+    ingest(share)
+    with Workspace() as workspace:
+        with workspace.warehouse.reading() as connection:
+            copy, source = sorted(select_works(connection), key=lambda one: one.path)
+        asking.decide(workspace, copy, source, [COPIED], Verdict.CONFIRMED, "", "examiner")
+        put(share / "SS24/2.txt", work(2))
+        ingest(share)
+        assert [(one["version"], one["review"]) for one in findings().values()] == [
+            (1, "confirmed")
+        ]
+        assert statuses()["SS24/2.txt"]["share"] == 0
+        asking.decide(workspace, copy, source, [COPIED], Verdict.OPEN, "", "examiner")
+    assert not findings()
+
+
+def test_drafts_do_not_make_a_phrase_common(share, any_warehouse):
+    phrase = prose("phrase", 3)
+    put(share / "WS23/source.txt", work(1, phrase))
+    for number in range(6):
+        put(share / f"SS24/{number}.txt", work(2, phrase) + f" Draft {number}.")
+    ingest(share)
+    assert "WS23/source.txt" in {source for _, source in findings()}

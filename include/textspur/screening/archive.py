@@ -15,6 +15,7 @@ from textspur.reuse.passage import Excluded
 from textspur.reuse.retrieval import Candidates, candidates, count_holders
 from textspur.reuse.segment import Segment
 from textspur.screening.index import live_segments
+from textspur.screening.passages import near_copies
 from textspur.screening.settings import screening_settings
 from textspur.screening.texts import Texts, fingerprints_of
 from textspur.screening.traces import Links, archive_size, shared_traces
@@ -120,7 +121,11 @@ class Archive:
             first, counts = segment.find(phrase)
             keys.append(segment.read(first, counts * (counts <= 10 * _MOST_PHRASE_HOLDERS))[1])
         documents, hits = np.unique(np.concatenate(keys), return_counts=True)
-        works = self.works(documents[2 * hits >= hits.max()].tolist())
+        holding = documents[2 * hits >= hits.max()].tolist()
+        with self.workspace.warehouse.reading() as connection:
+            # Drafts are one work, whether or not a label says that they are one student's.
+            drafts = {later for _, later in near_copies(connection, holding)}
+            works = works_of(connection, set(holding) - drafts)
         return count_unrelated(work for its in works.values() for work in its) >= needed
 
     @cached_property

@@ -1,15 +1,17 @@
 """Raw alignments in fact_passage: stored once for a pair of documents, read from either side."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from textspur.document import Document
 from textspur.reuse.passage import Kind, Passage, text_order
-from textspur.warehouse.schema import fact_passage
+from textspur.warehouse.schema import fact_document, fact_passage
 from textspur.warehouse.writes import Row, in_groups
 
+# A text of this many characters may be mostly one stock phrase.
+_SHORT_TEXT = 1_000
 _SIDES = fact_passage.c.document_key, fact_passage.c.other_document_key
 
 
@@ -58,6 +60,20 @@ def partners(connection: Connection, document_keys: Iterable[int]) -> set[int]:
         for ours, theirs in (_SIDES, _SIDES[::-1])
         for key in connection.scalars(select(theirs).where(ours.in_(keys)).distinct())
     }
+
+
+def near_copies(connection: Connection, document_keys: Collection[int]) -> list[tuple[int, int]]:
+    """The pairs among these in which most of the shorter one is in the other, as a draft is."""
+    lengths = select(*fact_document.c["document_key", "written_char_count"])
+    length = dict(
+        connection.execute(lengths.where(fact_document.c.document_key.in_(document_keys)))
+        .tuples()
+        .all()
+    )
+    shared = func.sum(fact_passage.c.end_offset - fact_passage.c.start_offset)
+    query = select(*_SIDES, shared).where(*(side.in_(document_keys) for side in _SIDES))
+    rows = connection.execute(query.group_by(*_SIDES))
+    return [(a, b) for a, b, both in rows if 2 * both > min(length[a], length[b]) > _SHORT_TEXT]
 
 
 def drop_passages(connection: Connection, document_keys: Iterable[int]) -> None:

@@ -10,7 +10,7 @@ from textspur.reuse.align import align
 from textspur.screening import queue
 from textspur.screening.archive import Archive
 from textspur.screening.assessment import Assessment, Assessor
-from textspur.screening.decisions import overall
+from textspur.screening.decisions import Verdict, overall
 from textspur.screening.indexing import is_current
 from textspur.screening.passages import partners, passage_rows, stored_passages
 from textspur.screening.texts import Gone
@@ -102,15 +102,33 @@ def _assess(archive: Archive, key: int) -> None:
     assessor = assessor_of(archive, key)
     works = assessor.works[key]
     assessments = [assessor.assess(work) for work in works if work.is_screened]
+    kept = [
+        row for work in works if not work.is_current for row in _confirmed(archive, assessor, work)
+    ]
 
     def store(connection: Connection) -> None:
         changes.lock(connection)
         # Otherwise something has changed meanwhile, and whoever changed it assesses again.
         if connection.scalar(ready) == causes and is_current(connection, archive):
             _store(connection, archive, works, assessments)
+            upsert(connection, schema.fact_finding, kept)
             _set_state(connection, key, is_due=False, watched=queue.packed(assessor.watched))
 
     warehouse.write(store)
+
+
+def _confirmed(archive: Archive, assessor: Assessor, replaced: Work) -> list[Row]:
+    """Handing in a clean version does not take a confirmed finding off the record."""
+    query = select(schema.fact_finding.c.source_submission_key)
+    query = query.filter_by(submission_key=replaced.submission_key, review=Verdict.CONFIRMED.value)
+    with archive.workspace.warehouse.reading() as connection:
+        sources = set(connection.scalars(query))
+    rows = _finding_rows(assessor.assess(replaced)) if sources else []
+    return [
+        row
+        for row in rows
+        if row["source_submission_key"] in sources and row["review"] == Verdict.CONFIRMED
+    ]
 
 
 def _set_state(connection: Connection, key: int, **values: object) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, Table, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, Table, select
 
 from textspur.labels import Labels
 from textspur.outcome import Reason, Status, TextspurError
@@ -98,6 +98,11 @@ def _flags(connection: Connection) -> dict[int, set[str]]:
     return flags
 
 
+def is_on_record(submission: FromClause) -> ColumnElement[bool]:
+    """Of a replaced version's findings, only the confirmed ones are listed."""
+    return submission.c.is_current | (schema.fact_finding.c.review == "confirmed")
+
+
 def findings_query() -> Select[Any]:
     finding = schema.fact_finding.c
     ours, theirs = schema.fact_submission.alias("ours"), schema.fact_submission.alias("theirs")
@@ -106,6 +111,7 @@ def findings_query() -> Select[Any]:
         select(
             here.c.name.label("collection"),
             ours.c.path,
+            ours.c.version,
             there.c.name.label("source_collection"),
             theirs.c.path.label("source_path"),
             theirs.c.version.label("source_version"),
@@ -116,7 +122,7 @@ def findings_query() -> Select[Any]:
         .join(theirs, theirs.c.submission_key == finding.source_submission_key)
         .join(here, here.c.collection_key == ours.c.collection_key)
         .join(there, there.c.collection_key == theirs.c.collection_key)
-        .where(ours.c.is_current)
+        .where(is_on_record(ours))
         .order_by(finding.share.desc(), finding.trace_weight.desc(), ours.c.path, theirs.c.path)
     )
 

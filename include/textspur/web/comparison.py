@@ -15,6 +15,7 @@ from textspur.reuse.passage import Passage
 from textspur.screening import asking
 from textspur.screening.assessment import Assessor
 from textspur.screening.passages import stored_passages
+from textspur.settings import Kind
 from textspur.web.problem import Problem
 from textspur.web.viewer import Viewer
 from textspur.workspace import Workspace
@@ -39,7 +40,7 @@ class Comparison:
         with workspace.warehouse.reading() as connection:
             viewer.submission(connection, key)
         work, other = (asking.find_work(workspace, one) for one in (key, source_key))
-        if not (work and other and work.is_screened):
+        if not (work and other and work.kind is Kind.SUBMISSIONS):
             raise Problem(404)
         self._archive = archive = asking.catch_up(workspace, [work.document_key])
         with workspace.warehouse.reading() as connection:

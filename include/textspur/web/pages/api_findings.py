@@ -9,6 +9,7 @@ from sqlalchemy import select
 from textspur.screening import asking
 from textspur.screening.assessment import State
 from textspur.warehouse.dimensions import collection_key
+from textspur.warehouse.queries import is_on_record
 from textspur.warehouse.schema import dim_collection, fact_finding, fact_submission
 from textspur.web import accepting
 from textspur.web.api_records import Match, Outcome, Source, matches, outcome, source_fields
@@ -108,7 +109,7 @@ def findings(
         .join(theirs, theirs.c.submission_key == finding.source_submission_key)
         .join(dim_collection, dim_collection.c.collection_key == ours.c.collection_key)
         .join(there, there.c.collection_key == theirs.c.collection_key)
-        .where(ours.c.is_current, viewer.sees(), shows(viewer, theirs), finding.share >= min_share)
+        .where(is_on_record(ours), viewer.sees(), shows(viewer, theirs), finding.share >= min_share)
         .order_by(finding.share.desc(), *fact_finding.primary_key)
     )
     if collection:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, select
 
 from textspur.outcome import Reason, Status
 from textspur.screening.decisions import Verdict
+from textspur.warehouse.queries import is_on_record
 from textspur.warehouse.schema import etl_run, fact_finding, fact_submission
 from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
 from textspur.web.holdings import totals, unread_keys
@@ -83,7 +84,7 @@ def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: i
         )
         .join(fact_submission, submission.submission_key == finding.submission_key)
         .join(_source, _source.c.submission_key == finding.source_submission_key)
-        .where(finding.review == review, submission.is_current)
+        .where(finding.review == review, is_on_record(fact_submission))
         .where(viewer.sees(), is_shown(viewer, _source))
         .where(shortcut(connection, viewer, Selection(), finding.submission_key))
         .order_by(*(column.desc() for column in strength))
