@@ -32,8 +32,8 @@ def read_one(parser: Parser, path: str, limits: Limits) -> tuple[Document, str]:
             raise Refusal(file.reason, file.detail)
         return parser.read(data, shown(path).rpartition("/")[2]), hashlib.sha256(data).hexdigest()
     except Refusal as refusal:
-        cause = f"{refusal.reason}. {refusal.reason.advice} {refusal.detail}"
-        raise Unread(f"{shown(path)}: {cause}".strip()) from None
+        cause = f"{refusal.reason}. {refusal.reason.advise(refusal.detail)}"
+        raise Unread(f"{shown(path)}: {cause}") from None
 
 
 class Comparer:

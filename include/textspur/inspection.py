@@ -51,7 +51,7 @@ def describe(file: File, document: Document | None) -> dict[str, Any]:
         "format": document.format or None,
         "status": file.status,
         "reason": file.reason,
-        "advice": file.reason and f"{file.reason.advice} {file.detail}".strip(),
+        "advice": file.reason and file.reason.advise(file.detail),
         "pages": len(document.page_starts) or None,
         "language": guess_from_samples(text, _LANGUAGE_SAMPLES) if text else None,
         "flags": [flag.name for flag in document.flags],

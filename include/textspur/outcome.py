@@ -22,6 +22,10 @@ class Reason(StrEnum):
         reason._value_, reason.status, reason.advice = name, status, advice
         return reason
 
+    def advise(self, detail: str | None) -> str:
+        """What to do, and what is known about this file."""
+        return f"{self.advice} {detail or ''}".strip()
+
     NO_TEXT = (
         "no_text",
         Status.PARTIAL,

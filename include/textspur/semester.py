@@ -14,19 +14,17 @@ _YEARS = r"(?P<first>\d{4}|\d\d)(?:(?:\s?[/_–-]\s?)?(?P<second>\d{4}|\d\d))?(?
 _NO_LETTER = r"[^\W\d_]"
 
 
-def _spellings(letters_first: str, letters_last: str) -> list[re.Pattern[str]]:
-    def season(letters: str) -> str:
-        names = rf"(?P<winter>{_WINTER}{letters and '|w'})|{_SUMMER}{letters and '|s'}"
-        return rf"(?:{names})(?:{_GAP}(?:semest(?:er|r)|sem|term))?"
-
+def _spellings(*, lone_letters: bool) -> list[re.Pattern[str]]:
+    winter, summer = (f"{_WINTER}|w", f"{_SUMMER}|s") if lone_letters else (_WINTER, _SUMMER)
+    season = rf"(?:(?P<winter>{winter})|{summer})(?:{_GAP}(?:semest(?:er|r)|sem|term))?"
     return [
-        re.compile(rf"(?<!{_NO_LETTER}){season(letters_first)}{_GAP}{_YEARS}", re.I),
-        re.compile(rf"(?<![^\W_]){_YEARS}{_GAP}{season(letters_last)}(?!{_NO_LETTER})", re.I),
+        re.compile(rf"(?<!{_NO_LETTER}){season}{_GAP}{_YEARS}", re.I),
+        re.compile(rf"(?<![^\W_]){_YEARS}{_GAP}{season}(?!{_NO_LETTER})", re.I),
     ]
 
 
 _WITHIN_TEXT = [
-    *_spellings("", ""),
+    *_spellings(lone_letters=False),
     # A lone letter is a season only right after a whole year: "2024_S_Meier" is a person.
     re.compile(
         r"(?<![^\W_])(?P<first>\d{4})(?P<second>)(?:[ _-](?=.(?:/|$)))?"
@@ -36,7 +34,7 @@ _WITHIN_TEXT = [
 ]
 # "LS11" is a chair and "Fall 12" a legal case, unless a semester is expected there.
 _VAGUE = re.compile(r"(?:[lz]s|fall|spring|lato|zima)[\s_.-]*\d\d|hs \d\d", re.I)
-_ALONE = _spellings("ws", "ws")
+_ALONE = _spellings(lone_letters=True)
 
 
 class Semester(NamedTuple):

@@ -18,8 +18,8 @@ from textspur.stages.discover import discover
 from textspur.stages.extract import extract
 from textspur.stages.scope import Request
 from textspur.warehouse.accounts_schema import app_access
-from textspur.warehouse.accounts_secrets import now
 from textspur.warehouse.reports import app_report, app_report_file, report_object
+from textspur.warehouse.writes import now
 from textspur.workspace import Workspace
 
 MARK = "zqxjwombat"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.reuse.texts import CORPUS, ENGLISH, GERMAN, around, document, filler
 from textspur.document import Role
-from textspur.reuse.compare import Prepared, compare
+from textspur.reuse.compare import Prepared
 from textspur.reuse.counting import counted_length, review
 from textspur.reuse.exclusions import Outline, Span, outline
 from textspur.reuse.passage import Excluded, Kind, Passage
@@ -12,6 +12,10 @@ from textspur.settings import Screening
 
 SOURCE = document(around(GERMAN, 2), around(ENGLISH, 4))
 SENTENCES = [sentence.rstrip(".") + "." for sentence in ENGLISH.split(". ")]
+
+
+def compare(suspicious, source, settings):
+    return Prepared(suspicious, settings).compare(Prepared(source, settings))
 
 
 def shown(suspicious, source=SOURCE, **switches):

@@ -83,7 +83,7 @@ def text(files: tuple[str, ...], out: Path, as_json: bool) -> None:
         elif target:
             say(shown(str(target)))
         if file.reason:
-            say(f"{file.path}: {file.reason}. {file.reason.advice} {file.detail}".strip(), err=True)
+            say(f"{file.path}: {file.reason}. {file.reason.advise(file.detail)}", err=True)
 
 
 def _free_name(path: Path, taken: set[str]) -> str:

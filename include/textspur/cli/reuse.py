@@ -127,7 +127,7 @@ def check(
         say(f"The report is {out}", err=as_json)
     if document.reason:
         say(
-            f"It is {assessment.state}. {document.reason.advice} {document.detail}".strip(),
+            f"It is {assessment.state}. {document.reason.advise(document.detail)}",
             err=True,
         )
     if assessment.share is None:

@@ -32,7 +32,3 @@ class Prepared:
 
     def share(self, passages: Sequence[Passage]) -> float:
         return counted_length(passages) / max(self.outline.body_length, 1)
-
-
-def compare(suspicious: Document, source: Document, settings: Screening) -> list[Passage]:
-    return Prepared(suspicious, settings).compare(Prepared(source, settings))

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from typing import IO, Any
 
@@ -32,7 +32,7 @@ from textspur.warehouse.schema import etl_run, etl_screening, fact_submission
 from textspur.warehouse.sources import collection_kinds, register_collection
 from textspur.warehouse.strangers import flag_strangers
 from textspur.warehouse.submissions import Ledger, location_key
-from textspur.warehouse.writes import in_groups, upsert
+from textspur.warehouse.writes import in_groups, now, upsert
 from textspur.workspace import Workspace
 
 # Each upload beside this one can outdate an assessment while it is being made.
@@ -188,9 +188,9 @@ class Adding:
     def _begin(self, connection: Connection) -> int:
         """A day's uploads count as one run."""
         register_collection(connection, Source(self._upload.collection, self._kind, UPLOADS))
-        now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
-        name = f"uploads {now:%Y-%m-%d}"
-        times = {"started": now.replace(hour=0, minute=0, second=0), "finished": now}
+        moment = now()
+        name = f"uploads {moment:%Y-%m-%d}"
+        times = {"started": moment.replace(hour=0, minute=0, second=0), "finished": moment}
         row = {"run_key": run_key(name), "name": name, "succeeded": True, **times}
         upsert(connection, etl_run, [row])
         return run_key(name)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 
 import numpy as np
@@ -14,7 +14,7 @@ from textspur.reuse.words import prepare
 from textspur.warehouse import changes
 from textspur.warehouse.dimensions import cut
 from textspur.warehouse.schema import fact_decision
-from textspur.warehouse.writes import upsert
+from textspur.warehouse.writes import now, upsert
 
 # A new reader or aligner may move a passage's edges. With this much in common, it is the same.
 _SAME_TEXT, _MOST_NEW_WORDS = 0.8, 20
@@ -52,7 +52,7 @@ def record_decision(
         "verdict": verdict.value,
         "reason": reason[:_LONGEST_REASON],
         "decided_by": cut(decided_by),
-        "decided": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        "decided": now(),
     }
     rows = [
         pair | common | {"position": position, "quoted": text[:_LONGEST_QUOTED]}

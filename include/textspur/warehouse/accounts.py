@@ -16,6 +16,7 @@ from textspur.warehouse.accounts_schema import (
     app_grant,
     app_login_attempt,
 )
+from textspur.warehouse.dimensions import collection_key, course_key
 from textspur.warehouse.schema import NAME_LENGTH
 from textspur.warehouse.writes import upsert
 
@@ -138,7 +139,7 @@ def revoke(connection: Connection, name: str, scope: Scope, target: str) -> None
 
 def _target_key(scope: Scope, target: str) -> int:
     name = _plain(target)
-    return key_of(scope.value, name.casefold() if scope == Scope.COURSE else name)
+    return course_key(name) if scope == Scope.COURSE else collection_key(name)
 
 
 def _change(connection: Connection, name: str, /, **columns: str | None) -> int:

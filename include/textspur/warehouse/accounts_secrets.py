@@ -5,7 +5,7 @@ import hmac
 import secrets
 import threading
 import unicodedata
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
@@ -22,6 +22,7 @@ from textspur.warehouse.accounts import (
 from textspur.warehouse.accounts_schema import app_account, app_credential, app_login_attempt
 from textspur.warehouse.database import Warehouse
 from textspur.warehouse.schema import NAME_LENGTH
+from textspur.warehouse.writes import now
 
 CredentialKind = Literal["session", "token"]
 
@@ -45,10 +46,6 @@ class Token(Struct, frozen=True):
 
 class Throttled(Exception):
     """Too many logins have failed of late."""
-
-
-def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
 def hash_password(password: str) -> str:

@@ -25,6 +25,10 @@ def collection_key(name: str) -> int:
     return key_of("collection", name)
 
 
+def course_key(name: str) -> int:
+    return key_of("course", name.casefold())
+
+
 class Dimensions:
     def __init__(self, months: Semesters) -> None:
         self._months = months
@@ -71,7 +75,7 @@ class Dimensions:
     def course(self, name: str | None) -> int | None:
         if name is None:
             return None
-        key = key_of("course", name.casefold())
+        key = course_key(name)
         self._add(schema.dim_course, course_key=key, name=cut(name))
         return key
 

@@ -1,13 +1,13 @@
 """The record of each run."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, select
 
 from textspur.keys import key_of
 from textspur.warehouse.dimensions import cut
 from textspur.warehouse.schema import etl_run
-from textspur.warehouse.writes import upsert
+from textspur.warehouse.writes import now, upsert
 
 
 def run_key(name: str) -> int:
@@ -15,12 +15,12 @@ def run_key(name: str) -> int:
 
 
 def start_run(connection: Connection, name: str) -> None:
-    _write(connection, name, started=_now(), finished=None, succeeded=None, summary=None)
+    _write(connection, name, started=now(), finished=None, succeeded=None, summary=None)
 
 
 def finish_run(connection: Connection, name: str, succeeded: bool, summary: str) -> None:
     started = connection.scalar(select(etl_run.c.started).where(etl_run.c.run_key == run_key(name)))
-    times = {"started": started or _now(), "finished": _now()}
+    times = {"started": started or now(), "finished": now()}
     _write(connection, name, **times, succeeded=succeeded, summary=summary)
 
 
@@ -31,13 +31,9 @@ def latest_summary(connection: Connection, name_start: str, since: datetime) -> 
 
 
 def runs_older_than(connection: Connection, keys: list[int], age: timedelta) -> list[int]:
-    old = etl_run.c.run_key.in_(keys), etl_run.c.started < _now() - age
+    old = etl_run.c.run_key.in_(keys), etl_run.c.started < now() - age
     return list(connection.scalars(select(etl_run.c.run_key).where(*old)))
 
 
 def _write(connection: Connection, name: str, **columns: object) -> None:
     upsert(connection, etl_run, [{"run_key": run_key(name), "name": cut(name), **columns}])
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlalchemy import Connection, delete, select
 
@@ -13,7 +13,7 @@ from textspur.settings import Semesters
 from textspur.sources.file import File
 from textspur.warehouse import changes, schema
 from textspur.warehouse.intake_schema import etl_given, etl_tombstone
-from textspur.warehouse.writes import Row, in_groups, upsert
+from textspur.warehouse.writes import Row, in_groups, now, upsert
 
 _COUNTER, _NOBODY = "erasures", 0
 _Marks = dict[int, dict[int, datetime]]
@@ -158,9 +158,9 @@ def _owners(mark: int, labels: Labels) -> set[int]:
 
 
 def _rows(marks: Iterable[int], labels: Labels) -> list[Row]:
-    now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+    moment = now()
     return [
-        {"mark_key": mark, "owner_key": owner, "erased": now}
+        {"mark_key": mark, "owner_key": owner, "erased": moment}
         for mark in marks
         for owner in _owners(mark, labels)
     ]

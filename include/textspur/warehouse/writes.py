@@ -5,7 +5,7 @@ more than the rest of a load. So the statement is spelt out here, and the driver
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import Any, TypeVar
 
 import msgspec
@@ -50,6 +50,11 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict | list):
         return msgspec.json.encode(value).decode()
     return str(value) if isinstance(value, date) else value
+
+
+def now() -> datetime:
+    """As the warehouse keeps times: UTC, with no zone, to the second."""
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
 def in_groups(values: Iterable[T], size: int = 500) -> Iterator[Sequence[T]]:

@@ -10,7 +10,6 @@ from typing import IO, NamedTuple
 from fastapi import Request
 from sqlalchemy import select
 
-from textspur.keys import key_of
 from textspur.labels import Labels
 from textspur.outcome import Reason, Refusal
 from textspur.runner.adding import Added, Adding, with_id
@@ -23,7 +22,7 @@ from textspur.settings import Kind
 from textspur.sources.file import Given, relative, shown
 from textspur.sources.opening import open_file
 from textspur.stages.scope import Scan
-from textspur.warehouse.dimensions import collection_key
+from textspur.warehouse.dimensions import collection_key, course_key
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.sources import collection_kinds
 from textspur.web.context import log_access
@@ -127,7 +126,7 @@ def _require_grant(workspace: Workspace, viewer: Viewer, fields: Addition) -> No
         is_taken = connection.execute(hidden).first()
     if configured := workspace.settings.collections.get(fields.collection):
         kind = configured.kind
-    has_course = key_of("course", (fields.course or "").casefold()) in viewer.course_keys
+    has_course = course_key(fields.course or "") in viewer.course_keys
     has_collection = collection_key(fields.collection) in viewer.collection_keys
     if not (has_collection or (has_course and kind is Kind.SUBMISSIONS)):
         raise Problem(403, "upload.error.not_granted")

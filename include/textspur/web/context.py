@@ -8,8 +8,8 @@ from sqlalchemy import insert
 from starlette.routing import get_route_path
 
 from textspur.warehouse.accounts_schema import app_access
-from textspur.warehouse.accounts_secrets import now
 from textspur.warehouse.schema import NAME_LENGTH
+from textspur.warehouse.writes import now
 from textspur.web.viewer import Viewer
 from textspur.workspace import Workspace
 

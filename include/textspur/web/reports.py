@@ -8,10 +8,9 @@ from textspur.keys import key_of
 from textspur.report.audience import Audience
 from textspur.report.writing import report_on
 from textspur.warehouse import changes
-from textspur.warehouse.accounts_secrets import now
 from textspur.warehouse.reports import app_report, app_report_file, report_object
 from textspur.warehouse.schema import fact_submission
-from textspur.warehouse.writes import in_groups, upsert
+from textspur.warehouse.writes import in_groups, now, upsert
 from textspur.web.problem import Problem
 from textspur.web.viewer import Viewer
 from textspur.workspace import Workspace

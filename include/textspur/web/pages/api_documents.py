@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from textspur.runner.adding import Effect
 from textspur.storage.contents import read_extraction
-from textspur.warehouse.accounts_secrets import now
 from textspur.warehouse.dimensions import collection_key
 from textspur.warehouse.schema import dim_document, fact_submission
+from textspur.warehouse.writes import now
 from textspur.web import accepting
 from textspur.web.api_records import (
     AddedDocument,

@@ -11,9 +11,9 @@ from textspur.report.writing import write_report
 from textspur.settings import Kind
 from textspur.warehouse.accounts import Scope
 from textspur.warehouse.accounts_schema import app_account, app_grant
-from textspur.warehouse.accounts_secrets import now
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.sources import collection_kinds
+from textspur.warehouse.writes import now
 from textspur.web import accepting
 from textspur.web.api_records import added_documents, document_fields, documents_query, outcome
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace
