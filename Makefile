@@ -37,5 +37,5 @@ $(BIN)/python:
 
 .venv/test.installed: .venv/run.installed scripts/install_test_tools.sh
 	scripts/install_test_tools.sh
-	$(INSTALL) ".[airflow,mysql,s3,dev]"
+	$(INSTALL) ".[airflow,mysql,s3,celery,deep,dev]"
 	@touch $@

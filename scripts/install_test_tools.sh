@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(gcc pkg-config libmariadb-dev fonts-urw-base35 chromium)
+packages=(gcc pkg-config libmariadb-dev fonts-urw-base35 chromium tesseract-ocr-{deu,eng,frk,osd})
 if command -v micromamba >/dev/null; then
   [ -x .servers/bin/mysqld ] && [ -x .servers/bin/weed ] ||
     micromamba create --yes --quiet --prefix "$PWD/.servers" --channel conda-forge \

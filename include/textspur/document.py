@@ -91,6 +91,8 @@ class Document(Struct, kw_only=True):
     metadata: Metadata = field(default_factory=Metadata)
     asides: Asides = field(default_factory=Asides)
     flags: list[Flag] = []
+    # Pages that are pictures of text, from 0, whether or not OCR has read them.
+    scanned_pages: list[int] = []
     # Set where only a part could be read.
     reason: Reason | None = None
     detail: str = ""

@@ -29,7 +29,17 @@ class Reason(StrEnum):
     NO_TEXT = (
         "no_text",
         Status.PARTIAL,
-        "It has no text, or many pages have none, as in a scan. Ask for a copy with text.",
+        "It has no text, or many pages have none that can be read. Ask for a copy with text.",
+    )
+    OCR_PENDING = (
+        "ocr_pending",
+        Status.PARTIAL,
+        "Its scanned pages wait for OCR, which follows the other work of a run.",
+    )
+    OCR_MISSING = (
+        "ocr_missing",
+        Status.PARTIAL,
+        "OCR or its language is not installed. The next run after that reads the scanned pages.",
     )
     UNKNOWN_GLYPHS = (
         "unknown_glyphs",

@@ -32,6 +32,8 @@ class Collection(Section, frozen=True):
     kind: Kind = Kind.SUBMISSIONS
     pattern: str | None = None
     manifest: str | None = None
+    # Tesseract's name, such as "deu" or "frk". Without one, it is detected.
+    ocr_language: str | None = None
 
 
 class Limits(Section, frozen=True):

@@ -18,6 +18,8 @@ class Work(StrEnum):
     READ = "read"  # it is new or changed
     AGAIN = "again"  # asked for by hand: read and parse it, whatever is stored
     REDO = "redo"  # it is unchanged, but a stage or a setting is not: take the stored original
+    RECOGNISE = "recognise"  # it is loaded, and its scanned pages wait for OCR
+    DOSSIER = "dossier"  # it is a folder of clippings, which become articles
     RELABEL = "relabel"  # its content is loaded; only what is known about it has changed
 
 

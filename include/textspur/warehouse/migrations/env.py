@@ -2,7 +2,15 @@
 
 from alembic import context
 
-from textspur.warehouse import accounts_schema, intake_schema, reports  # noqa: F401  (more tables)
+from textspur.warehouse import (  # noqa: F401  (more tables)
+    accounts_schema,
+    clippings_schema,
+    deep_schema,
+    enrichment_schema,
+    intake_schema,
+    orders_schema,
+    reports,
+)
 from textspur.warehouse.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)

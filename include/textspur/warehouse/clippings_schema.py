@@ -1,0 +1,1 @@
+"""Dossiers, their pages and articles, and what admins have corrected."""

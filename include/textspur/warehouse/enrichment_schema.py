@@ -1,0 +1,1 @@
+"""Entities, tone and changes of style."""

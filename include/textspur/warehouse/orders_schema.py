@@ -1,0 +1,1 @@
+"""Public collections, baskets and orders."""
