@@ -97,6 +97,7 @@ def upgrade() -> None:
         sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("name", sa.String(length=255), nullable=False),
         sa.Column("kind", sa.String(length=32), nullable=False),
+        sa.Column("ocr_language", sa.String(length=255), nullable=True),
         sa.PrimaryKeyConstraint("collection_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
