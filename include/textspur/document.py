@@ -96,6 +96,8 @@ class Document(Struct, kw_only=True):
     # Set where only a part could be read.
     reason: Reason | None = None
     detail: str = ""
+    # Its name in storage, once it is stored. Another text of the same content has another name.
+    extraction: str = ""
 
     def page_at(self, offset: int) -> int | None:
         """Pages count from 1. None for a format that has none."""

@@ -62,6 +62,8 @@ class File(Struct, kw_only=True, gc=False):
     # Set by extract, or by discover where the file is unchanged.
     sha256: str | None = None
     pages: int = 0
+    # Set by extract where more than the usual recipe decides whether it is up to date.
+    recipe: str = ""
 
     @property
     def status(self) -> Status:

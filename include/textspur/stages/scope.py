@@ -29,6 +29,10 @@ class Request(Struct, frozen=True):
     screen: bool = True
     # A run that nobody asked for is no failure just because no collection is listed yet.
     is_scheduled: bool = False
+    # For the collections of this run, from now on. "auto" has it detected again.
+    ocr_language: str | None = None
+    # The second phase of a run: scans that wait for OCR, and dossiers of clippings.
+    scans: bool = False
 
 
 class Scan(NamedTuple):

@@ -1,10 +1,14 @@
 """What is kept under a content's hash: the original file and its extraction."""
 
+from typing import TypeVar
+
 import msgspec
 import pyarrow as pa
 
 from textspur.document import Document
 from textspur.storage.store import Store
+
+T = TypeVar("T")
 
 
 def original_key(sha256: str) -> str:
@@ -16,20 +20,30 @@ def extraction_key(sha256: str, recipe: str) -> str:
 
 
 def write_extraction(store: Store, sha256: str, recipe: str, document: Document) -> None:
-    sink = pa.BufferOutputStream()
-    with pa.CompressedOutputStream(sink, "zstd") as stream:
-        stream.write(msgspec.json.encode(document))
-    store.write(extraction_key(sha256, recipe), sink.getvalue().to_pybytes())
+    document.extraction = recipe
+    write_packed(store, extraction_key(sha256, recipe), document)
 
 
 def read_extraction(store: Store, sha256: str, recipe: str) -> Document | None:
     """None if this recipe has not read the content, or if what it stored is damaged."""
+    return read_packed(store, extraction_key(sha256, recipe), Document)
+
+
+def write_packed(store: Store, key: str, record: object) -> None:
+    sink = pa.BufferOutputStream()
+    with pa.CompressedOutputStream(sink, "zstd") as stream:
+        stream.write(msgspec.json.encode(record))
+    store.write(key, sink.getvalue().to_pybytes())
+
+
+def read_packed(store: Store, key: str, kind: type[T]) -> T | None:
+    """None if it is missing or damaged."""
     try:
-        data = store.read(extraction_key(sha256, recipe))
+        data = store.read(key)
     except FileNotFoundError:
         return None
     try:
         stream = pa.CompressedInputStream(pa.BufferReader(data), "zstd")
-        return msgspec.json.decode(stream.read(), type=Document)
+        return msgspec.json.decode(stream.read(), type=kind)
     except (OSError, msgspec.DecodeError):
         return None

@@ -105,7 +105,11 @@ dim_semester = _table(
     _required("end_date", Date),
 )
 dim_collection = _table(
-    "dim_collection", _key("collection_key"), _required("name", Name), _required("kind", Code)
+    "dim_collection",
+    _key("collection_key"),
+    _required("name", Name),
+    _required("kind", Code),
+    Column("ocr_language", Name),
 )
 dim_course = _table("dim_course", _key("course_key"), _required("name", Name))
 dim_submitter = _table(
