@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import psutil
 import pytest
@@ -58,7 +58,40 @@ def running(command, log, **options):
         process.wait()
 
 
-class MySql:
+class Server:
+    """It keeps its ports and its data when it is stopped and started."""
+
+    def start(self):
+        """Returns once the server answers."""
+        with ExitStack() as stack:
+            self.process = stack.enter_context(
+                running(self.command(), self.folder / "log", cwd=self.folder)
+            )
+            wait_for(self.answers, type(self).__name__, 240)
+            self._started = stack.pop_all()
+
+    def stop(self):
+        """With SIGKILL, as a crash would. A stopped server may be stopped again."""
+        self._started.close()
+
+    @contextmanager
+    def running(self):
+        self.start()
+        try:
+            yield self.process
+        finally:
+            self.stop()
+
+    @contextmanager
+    def stopped(self):
+        self.stop()
+        try:
+            yield
+        finally:
+            self.start()
+
+
+class MySql(Server):
     def __init__(self, folder):
         self.folder, self.program = folder, need("mysqld", "mariadbd")
         (self.port,) = free_ports(1)
@@ -73,17 +106,17 @@ class MySql:
             subprocess.run([*self.base, "--initialize-insecure"], check=True, capture_output=True)
             self.base.append("--mysqlx=OFF")
 
-    @contextmanager
-    def running(self):
-        options = [
+    def command(self):
+        return [
+            *self.base,
             "--bind-address=127.0.0.1",
             f"--port={self.port}",
             f"--socket={self.folder}/socket",
             "--skip-log-bin",
         ]
-        with running([*self.base, *options], self.folder / "log") as process:
-            wait_for(lambda: self.execute("SELECT 1"), "MySQL")
-            yield process
+
+    def answers(self):
+        return self.execute("SELECT 1")
 
     def execute(self, statement):
         import MySQLdb
@@ -100,7 +133,7 @@ class MySql:
         return f"mysql://root@127.0.0.1:{self.port}/{name}"
 
 
-class S3:
+class S3(Server):
     def __init__(self, folder):
         self.folder, self.program = folder, need("weed")
         self.ports = free_ports(8)
@@ -118,14 +151,13 @@ class S3:
         identity = {"name": "test", "credentials": [keys], "actions": ["Admin"]}
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
 
-    @contextmanager
-    def running(self):
+    def command(self):
         names = [
             f"{part}.port{kind}"
             for part in ("s3", "master", "volume", "filer")
             for kind in ("", ".grpc")
         ]
-        command = [
+        return [
             self.program,
             "server",
             f"-dir={self.folder}",
@@ -139,12 +171,11 @@ class S3:
             f"-s3.config={self.folder}/s3.json",
             *(f"-{name}={port}" for name, port in zip(names, self.ports, strict=True)),
         ]
-        with running(command, self.folder / "log", cwd=self.folder) as process:
-            wait_for(
-                lambda: socket.create_connection(("127.0.0.1", self.ports[0])).close() or 1, "S3"
-            )
-            wait_for(lambda: self.files.pipe_file(f"{self.new_bucket()}/x", b"x") or 1, "S3")
-            yield process
+
+    def answers(self):
+        socket.create_connection(("127.0.0.1", self.ports[0])).close()
+        self.files.pipe_file(f"{self.new_bucket()}/x", b"x")
+        return True
 
     @property
     def files(self):
