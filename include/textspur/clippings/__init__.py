@@ -1,0 +1,1 @@
+"""From the scanned pages of a dossier to articles. Nothing here stores anything."""
