@@ -59,6 +59,32 @@ def upgrade() -> None:
         op.f("ix_app_login_attempt_happened"), "app_login_attempt", ["happened"], unique=False
     )
     op.create_table(
+        "app_order",
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("form_key", sa.BigInteger(), nullable=False),
+        sa.Column("placed", sa.DateTime(), nullable=False),
+        sa.Column("status", sa.String(length=32), nullable=False),
+        sa.Column("completed", sa.DateTime(), nullable=True),
+        sa.Column("pages", sa.Integer(), nullable=False),
+        sa.Column("page_cents", sa.Integer(), nullable=False),
+        sa.Column("fee_cents", sa.Integer(), nullable=False),
+        sa.Column("currency", sa.String(length=3), nullable=False),
+        sa.PrimaryKeyConstraint("number"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_app_order_form_key"), "app_order", ["form_key"], unique=True)
+    op.create_index(op.f("ix_app_order_placed"), "app_order", ["placed"], unique=False)
+    op.create_table(
+        "app_order_sender",
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("address_key", sa.BigInteger(), nullable=False),
+        sa.Column("happened", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("number"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "app_report",
         sa.Column("report_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("submission_key", sa.BigInteger(), nullable=False),
@@ -119,6 +145,15 @@ def upgrade() -> None:
         sa.Column("day", sa.Integer(), nullable=False),
         sa.Column("weekday", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("date_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "dim_entity",
+        sa.Column("entity_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.PrimaryKeyConstraint("entity_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
     )
@@ -282,6 +317,56 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("account_key", "target_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "app_order_customer",
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("email", sa.String(length=255), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["number"],
+            ["app_order.number"],
+            name=op.f("fk_app_order_customer_number"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("number"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "app_order_page",
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("collection_key", sa.BigInteger(), nullable=False),
+        sa.Column("page_key", sa.BigInteger(), nullable=False),
+        sa.Column("article_key", sa.BigInteger(), nullable=False),
+        sa.Column("dossier", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("page", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["number"],
+            ["app_order.number"],
+            name=op.f("fk_app_order_page_number"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("number", "position"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "app_public_collection",
+        sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_key"],
+            ["dim_collection.collection_key"],
+            name=op.f("fk_app_public_collection_collection_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("collection_key"),
         mysql_charset="utf8mb4",
         mysql_collate="utf8mb4_bin",
     )
@@ -704,6 +789,41 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "etl_enrichment",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("job", sa.String(length=32), autoincrement=False, nullable=False),
+        sa.Column("recipe", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["fact_document.document_key"],
+            name=op.f("fk_etl_enrichment_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key", "job"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
+        "fact_entity",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("chunk_index", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("entity_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("mentions", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key", "chunk_index"],
+            ["fact_chunk.document_key", "fact_chunk.chunk_index"],
+            name=op.f("fk_fact_entity_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["entity_key"], ["dim_entity.entity_key"], name=op.f("fk_fact_entity_entity_key")
+        ),
+        sa.PrimaryKeyConstraint("document_key", "chunk_index", "entity_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(op.f("ix_fact_entity_entity_key"), "fact_entity", ["entity_key"], unique=False)
+    op.create_table(
         "fact_finding",
         sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("source_submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -764,6 +884,23 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_index(op.f("ix_fact_screening_share"), "fact_screening", ["share"], unique=False)
+    op.create_table(
+        "fact_sentiment",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("chunk_index", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("sentiment", sa.Double(), nullable=False),
+        sa.Column("positive_words", sa.Integer(), nullable=False),
+        sa.Column("negative_words", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key", "chunk_index"],
+            ["fact_chunk.document_key", "fact_chunk.chunk_index"],
+            name=op.f("fk_fact_sentiment_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key", "chunk_index"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
     op.create_table(
         "fact_submission_flag",
         sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
