@@ -1,0 +1,1 @@
+"""What is told about a text with no source at hand: its entities, its tone, changes of style."""

@@ -1,0 +1,22 @@
+"""Where a pretrained model's files are. Only its name leaves the machine."""
+
+from pathlib import Path
+
+from textspur.outcome import TextspurError
+
+
+def model_folder(name: str, only: list[str] | None = None, ignore: list[str] | None = None) -> Path:
+    """`name` is a folder, or a repository on huggingface.co, of which the matching files come."""
+    if Path(name).is_dir():
+        return Path(name)
+    try:
+        from huggingface_hub import snapshot_download
+    except ImportError:
+        raise TextspurError('Models need the deep extra: pip install ".[deep]"') from None
+    try:
+        return Path(snapshot_download(name, allow_patterns=only, ignore_patterns=ignore))
+    except (OSError, ValueError) as error:
+        raise TextspurError(
+            f"The model {name} is no folder, and huggingface.co did not give it "
+            f"({type(error).__name__}). Put it in a folder and name that in the settings."
+        ) from None
