@@ -214,6 +214,15 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "etl_correction",
+        sa.Column("sha256", sa.String(length=64), autoincrement=False, nullable=False),
+        sa.Column("frame", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("correction", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("sha256", "frame"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "etl_cursor",
         sa.Column("name", sa.String(length=64), autoincrement=False, nullable=False),
         sa.Column("change_id", sa.BigInteger(), server_default="0", nullable=False),
@@ -434,6 +443,23 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "dim_dossier",
+        sa.Column("dossier_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("is_renamed", sa.Boolean(), nullable=False),
+        sa.Column("path", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("location", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_key"],
+            ["dim_collection.collection_key"],
+            name=op.f("fk_dim_dossier_collection_key"),
+        ),
+        sa.PrimaryKeyConstraint("dossier_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "etl_source",
         sa.Column("source_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("collection_key", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -476,6 +502,28 @@ def upgrade() -> None:
         "bridge_document_person",
         ["person_key"],
         unique=False,
+    )
+    op.create_table(
+        "etl_dossier",
+        sa.Column("dossier_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("location_key", sa.BigInteger(), nullable=False),
+        sa.Column("stamp", sa.String(length=32), nullable=False),
+        sa.Column("recipe", sa.String(length=32), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("language", sa.String(length=255), nullable=True),
+        sa.Column("files", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dossier_key"],
+            ["dim_dossier.dossier_key"],
+            name=op.f("fk_etl_dossier_dossier_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("dossier_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_etl_dossier_location_key"), "etl_dossier", ["location_key"], unique=False
     )
     op.create_table(
         "etl_screening",
@@ -804,6 +852,34 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "fact_article",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("dossier_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=True),
+        sa.Column("newspaper", sa.String(length=255), nullable=True),
+        sa.Column("published", sa.Date(), nullable=True),
+        sa.Column("is_short_note", sa.Boolean(), nullable=False),
+        sa.Column("has_title_region", sa.Boolean(), nullable=False),
+        sa.Column("page_count", sa.Integer(), nullable=False),
+        sa.Column("recipe", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dossier_key"], ["dim_dossier.dossier_key"], name=op.f("fk_fact_article_dossier_key")
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_fact_article_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_fact_article_dossier_key"), "fact_article", ["dossier_key"], unique=False
+    )
+    op.create_table(
         "fact_entity",
         sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("chunk_index", sa.Integer(), autoincrement=False, nullable=False),
@@ -929,4 +1005,51 @@ def upgrade() -> None:
         "fact_submission_flag",
         ["person_key"],
         unique=False,
+    )
+    op.create_table(
+        "fact_page",
+        sa.Column("page_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_key", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.Column("frame", sa.Integer(), nullable=False),
+        sa.Column("colour_file", sa.Text(), nullable=True),
+        sa.Column("colour_sha256", sa.String(length=64), nullable=True),
+        sa.Column("rotation", sa.Integer(), nullable=False),
+        sa.Column("images", sa.String(length=32), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_article.submission_key"],
+            name=op.f("fk_fact_page_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("page_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_fact_page_colour_sha256"), "fact_page", ["colour_sha256"], unique=False
+    )
+    op.create_index(op.f("ix_fact_page_sha256"), "fact_page", ["sha256"], unique=False)
+    op.create_index(
+        op.f("ix_fact_page_submission_key"), "fact_page", ["submission_key"], unique=False
+    )
+    op.create_table(
+        "fact_picture",
+        sa.Column("page_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("picture_index", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("box_left", sa.Integer(), nullable=False),
+        sa.Column("box_top", sa.Integer(), nullable=False),
+        sa.Column("box_right", sa.Integer(), nullable=False),
+        sa.Column("box_bottom", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["page_key"],
+            ["fact_page.page_key"],
+            name=op.f("fk_fact_picture_page_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("page_key", "picture_index"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
     )
