@@ -12,9 +12,14 @@ from textspur.cli.output import json_option, print_json, say
 )
 @click.option("--collection", metavar="NAME", help="Only in this collection.")
 @click.option("--dossier", metavar="PATH", default="", help="Only in this folder and below it.")
+@click.option("--named-person", metavar="NAME", help="Only texts that name this person.")
+@click.option(
+    "--named-organisation", metavar="NAME", help="Only texts that name this organisation."
+)
+@click.option("--named-place", metavar="NAME", help="Only texts that name this place.")
 @json_option
 def search(
-    query: tuple[str, ...], limit: int, collection: str | None, dossier: str, as_json: bool
+    query: tuple[str, ...], limit: int, dossier: str, as_json: bool, **facets: str | None
 ) -> None:
     """Search the text and the metadata of the archive.
 
@@ -30,7 +35,7 @@ def search(
         engine = Engine(workspace)
         if not as_json and not engine.index.state():
             say("Building the search index.", err=True)
-        chosen = {"collection": collection} if collection else {}
+        chosen = {name: value for name, value in facets.items() if value}
         view = engine.view(EVERYTHING)
         results = view.search(" ".join(query), limit, chosen=chosen, dossier=dossier)
     for hint in results.hints:

@@ -12,10 +12,20 @@ from sqlalchemy import Connection, Row, select
 
 from textspur.document import Document, Metadata
 from textspur.labels import Labels
-from textspur.search.schema import ANY_LANGUAGE, FACETS, PEOPLE, SCHEMA, Entry, field_name, tag
+from textspur.search.schema import (
+    ANY_LANGUAGE,
+    FACETS,
+    NAMED,
+    PEOPLE,
+    SCHEMA,
+    Entry,
+    field_name,
+    tag,
+)
 from textspur.search.words import WORDS, links, lowered, plain
 from textspur.storage.contents import read_extraction
 from textspur.warehouse import schema
+from textspur.warehouse.queries import entities_of
 from textspur.workspace import Workspace
 
 _submission, _chunk = schema.fact_submission.c, schema.fact_chunk.c
@@ -50,7 +60,8 @@ def documents(workspace: Workspace, keys: Sequence[int]) -> Iterator[tantivy.Doc
             if row.document_key:
                 document = read_extraction(workspace.store, row.sha256, row.extraction)
                 document = document or _from_warehouse(connection, row.document_key)
-            yield _indexed(row, document, _foreign_parts(connection, row))
+            fields = _fields(row, document, entities_of(connection, row.document_key))
+            yield _indexed(row, document, fields, _foreign_parts(connection, row))
 
 
 def _foreign_parts(connection: Connection, row: Row[Any]) -> Sequence[Row[Any]]:
@@ -83,12 +94,16 @@ def _from_warehouse(connection: Connection, key: int) -> Document | None:
 
 
 def _indexed(
-    row: Row[Any], document: Document | None, foreign: Sequence[Row[Any]]
+    row: Row[Any],
+    document: Document | None,
+    fields: dict[str, list[str]],
+    foreign: Sequence[Row[Any]],
 ) -> tantivy.Document:
-    fields = _fields(row, document)
     text, page_starts = _plain_pages(document) if document else ("", [])
     values = {name: [lowered(value) for value in found] for name, found in fields.items()}
-    metadata = list(dict.fromkeys(value for found in values.values() for value in found))
+    # A name in the text must not outrank the text, as metadata does.
+    declared = (found for name, found in values.items() if name not in NAMED)
+    metadata = list(dict.fromkeys(value for found in declared for value in found))
     own = [row.language_key] if row.language_key else []
     body, unsure = lowered(text), [ANY_LANGUAGE] * (len(text) < _SURE_CHARACTERS)
     parts = [
@@ -132,7 +147,9 @@ def _plain_pages(document: Document) -> tuple[str, list[int]]:
     return "".join(pages), starts if document.page_starts else []
 
 
-def _fields(row: Row[Any], document: Document | None) -> dict[str, list[str]]:
+def _fields(
+    row: Row[Any], document: Document | None, entities: dict[str, dict[str, int]]
+) -> dict[str, list[str]]:
     labels = msgspec.json.decode(row.labels, type=Labels)
     found: dict[str, Any] = {
         "title": None,
@@ -161,6 +178,7 @@ def _fields(row: Row[Any], document: Document | None) -> dict[str, list[str]]:
             **msgspec.structs.asdict(document.asides),
         }
     found |= {"person": [found.get(name) for name in PEOPLE], "extras": row.extras}
+    found |= {f"named_{kind}": list(names) for kind, names in entities.items()}
     fields: dict[str, dict[str, None]] = defaultdict(dict)
     for name, value in _leaves(found):
         fields[name][value] = None

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tantivy import Occur, Query
 
 from textspur.search.patterns import any_of, wildcard
-from textspur.search.schema import ANY_LANGUAGE, PEOPLE, SCHEMA, tag
+from textspur.search.schema import ANY_LANGUAGE, NAMED, PEOPLE, SCHEMA, tag
 from textspur.search.syntax import Anything, Group, Node, Not, Phrase, has_wildcard
 from textspur.search.vocabulary import Vocabulary
 
@@ -20,7 +20,7 @@ _OTHER_FORM = 0.7
 # What BM25's term frequency part approaches.
 _SATURATION = 2.2
 # Inflections of a name are other names.
-_NAMES = frozenset({*PEOPLE, "person", "submitter_id", "id"})
+_NAMES = frozenset({*PEOPLE, *NAMED, "person", "submitter_id", "id"})
 # What each word of a phrase may be, the word itself first. Nothing for a wildcard.
 Forms = tuple[tuple[str, ...], ...]
 

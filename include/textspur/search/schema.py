@@ -10,10 +10,12 @@ from textspur.keys import digest
 from textspur.search.words import lowered, plain
 
 # Raise it when the same submission would be indexed differently. The index then rebuilds itself.
-VERSION = 2
+VERSION = 3
 # Among the languages of a text that is too short to be sure of them.
 ANY_LANGUAGE = "*"
-FACETS = ("collection", "semester", "language", "format", "person")
+# Who and what the text names, as the deep pass has found.
+NAMED = ("named_person", "named_organisation", "named_place")
+FACETS = ("collection", "semester", "language", "format", "person", *NAMED)
 PEOPLE = ("submitter", "author", "last_modified_by", "commenter", "reviser", "saved_by")
 # A query may name these even where no submission has them.
 KNOWN_FIELDS = (

@@ -14,7 +14,7 @@ from msgspec import Struct, structs
 
 from textspur.search.patterns import literal, wildcard
 from textspur.search.queries import Forms, forms_of
-from textspur.search.schema import ANY_LANGUAGE, Entry
+from textspur.search.schema import ANY_LANGUAGE, NAMED, Entry
 from textspur.search.syntax import Phrase
 from textspur.search.vocabulary import Vocabulary
 from textspur.search.words import LONGEST_WORD, UNSPACED, WORDS, lowered
@@ -66,7 +66,8 @@ class Highlighter:
     def _matches(
         self, text: str, field: str, languages: tuple[str, ...], letter: str
     ) -> list[_Match]:
-        phrases = [phrase for phrase in self._phrases if phrase.field in ("", field)]
+        places = ("", field, *(NAMED if field == "text" else ()))
+        phrases = [phrase for phrase in self._phrases if phrase.field in places]
         found, lower = [], lowered(text) if phrases else ""
         for number, phrase in enumerate(phrases):
             forms = self._forms(phrase, languages)

@@ -9,11 +9,11 @@ from tantivy import DocAddress, Occur, Query
 
 from textspur.search.queries import all_of, compiled, one_of, sought, term, worth
 from textspur.search.results import Access, Condition, Hit, Results
-from textspur.search.schema import FACETS, KNOWN_FIELDS, SCHEMA, Entry, field_name, tag
+from textspur.search.schema import FACETS, KNOWN_FIELDS, NAMED, SCHEMA, Entry, field_name, tag
 from textspur.search.snippets import Highlighter
 from textspur.search.syntax import Anything, Hint, Node, Parser, Phrase
 from textspur.search.vocabulary import Vocabulary
-from textspur.search.words import lowered, plain
+from textspur.search.words import WORDS, lowered, plain
 
 MOST_CONDITIONS = 12
 _FACET_VALUES, _MOST_FIELDS = 10, 300
@@ -54,7 +54,8 @@ class View:
         with_facets: bool = False,
     ) -> Results:
         """`chosen` narrows it to values of facets, `dossier` to a folder and those below it."""
-        narrowed = [term(name, value) for name, value in (chosen or {}).items()]
+        chosen = chosen or {}
+        narrowed = [term(name, value) for name, value in chosen.items()]
         if dossier := dossier.strip("/"):
             narrowed.append(term("dossiers", dossier))
         parser = Parser(self._field)
@@ -64,7 +65,9 @@ class View:
         query = self._compiled(node, parser)
         if narrowed:
             query = all_of([query, worth(all_of(narrowed), 0)])
-        results = self._results(query, sought(node), limit, offset, parser.hints)
+        names = (WORDS.analyze(lowered(chosen[name])) for name in NAMED if name in chosen)
+        shown = [*sought(node), *(Phrase(tuple(words), "text", False) for words in names if words)]
+        results = self._results(query, shown, limit, offset, parser.hints)
         if with_facets and results.total:
             results.facets = self._facets(query)
         return results

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, FromClause, Select, Table, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, Table, func, select
 
+from textspur.document import Role
 from textspur.labels import Labels
 from textspur.outcome import Reason, Status, TextspurError
 from textspur.settings import Kind
-from textspur.warehouse import schema
+from textspur.warehouse import clippings_schema, deep_schema, schema  # noqa: F401  (more tables)
+from textspur.warehouse.enrichment_schema import dim_entity, fact_entity
 
 STAR_TABLES = {
     name: table
@@ -96,6 +98,24 @@ def _flags(connection: Connection) -> dict[int, set[str]]:
     for key, flag in connection.execute(query):
         flags.setdefault(key, set()).add(flag)
     return flags
+
+
+def entities_of(connection: Connection, document_key: int | None) -> dict[str, dict[str, int]]:
+    """For each kind, the names and their mentions, most first. Publishers are not the subject."""
+    mentions, entity = func.sum(fact_entity.c.mentions), dim_entity.c["kind", "name"]
+    query = (
+        select(*entity, mentions)
+        .join_from(fact_entity, dim_entity)
+        .join(schema.fact_chunk)
+        .where(fact_entity.c.document_key == document_key)
+        .where(schema.fact_chunk.c.role != Role.BIBLIOGRAPHY.value)
+        .group_by(*entity)
+        .order_by(mentions.desc(), *entity)
+    )
+    found: dict[str, dict[str, int]] = {}
+    for kind, name, count in connection.execute(query):
+        found.setdefault(kind, {})[name] = int(count)
+    return found
 
 
 def is_on_record(submission: FromClause) -> ColumnElement[bool]:

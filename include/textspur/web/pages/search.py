@@ -18,9 +18,17 @@ api = APIRouter(prefix="/api")
 
 
 async def _chosen(
-    collection: str = "", semester: str = "", language: str = "", format: str = "", person: str = ""
+    collection: str = "",
+    semester: str = "",
+    language: str = "",
+    format: str = "",
+    person: str = "",
+    named_person: str = "",
+    named_organisation: str = "",
+    named_place: str = "",
 ) -> dict[str, str]:
-    values = zip(FACETS, (collection, semester, language, format, person), strict=True)
+    named = named_person, named_organisation, named_place
+    values = zip(FACETS, (collection, semester, language, format, person, *named), strict=True)
     return {name: value for name, value in values if value}
 
 
