@@ -46,17 +46,20 @@ class Page(Struct):
     colour_file: str | None
     colour_sha256: str | None
     rotation: int
-    images: str
+    edition: str
     pictures: list[Picture]
+
+    def object(self, name: str) -> str:
+        return objects.page_object(self.sha256, self.frame, self.edition, name)
 
     @property
     def thumbnail(self) -> str:
-        return objects.page_object(self.sha256, self.images, objects.THUMBNAIL)
+        return self.object(objects.THUMBNAIL)
 
     @property
     def view(self) -> str:
         """The whole page, upright and large enough to read."""
-        return objects.page_object(self.sha256, self.images, objects.VIEW)
+        return self.object(objects.VIEW)
 
 
 class Article(Struct):
@@ -80,13 +83,11 @@ class Article(Struct):
 
     @property
     def tei(self) -> str:
-        return objects.tei_key(self.sha256)
+        return objects.tei_key(self.submission_key)
 
     @property
     def title_region(self) -> str | None:
-        first = self.pages[0]
-        key = objects.page_object(first.sha256, first.images, objects.TITLE_REGION)
-        return key if self.has_title_region else None
+        return self.pages[0].object(objects.TITLE_REGION) if self.has_title_region else None
 
 
 def dossiers(connection: Connection, *where: ColumnElement[bool]) -> list[Dossier]:
@@ -147,8 +148,7 @@ def pages(connection: Connection, *where: ColumnElement[bool]) -> list[Page]:
         page = found.setdefault(row.page_key, Page(**own, pictures=[]))
         if (index := row.picture_index) is not None:
             image, thumbnail = (
-                objects.page_object(page.sha256, page.images, objects.picture_name(index, small=s))
-                for s in (False, True)
+                page.object(objects.picture_name(index, small=s)) for s in (False, True)
             )
             box = row.box_left, row.box_top, row.box_right, row.box_bottom
             page.pictures.append(Picture(index, box, image, thumbnail))

@@ -2,27 +2,36 @@
 
 from textspur.storage.contents import original_key
 
+THUMBNAIL, VIEW, TITLE_REGION = "thumbnail.jpg", "view.jpg", "title.jpg"
+
 
 def pdf_key(sha256: str) -> str:
     """An article's searchable PDF stands in for the original that other documents have."""
     return original_key(sha256)
 
 
-def tei_key(sha256: str) -> str:
-    return f"clippings/articles/{sha256[:2]}/{sha256}.xml"
+def tei_key(submission_key: int) -> str:
+    """It names the dossier, so the same pages in two dossiers have one each."""
+    name = f"{submission_key:016x}"
+    return f"clippings/tei/{name[-2:]}/{name}.xml"
 
 
-def pages_prefix(sha256: str) -> str:
-    """Everything that was made of the pages in one file."""
-    return f"clippings/pages/{sha256[:2]}/{sha256}"
+def file_prefix(sha256: str) -> str:
+    """A file of pages, and everything that was made of it."""
+    return f"clippings/files/{sha256[:2]}/{sha256}"
 
 
-def page_object(sha256: str, images: str, name: str) -> str:
-    return f"{pages_prefix(sha256)}/{images}/{name}"
+def file_key(sha256: str) -> str:
+    return f"{file_prefix(sha256)}/original"
+
+
+def page_prefix(sha256: str, frame: int) -> str:
+    return f"{file_prefix(sha256)}/{frame}"
+
+
+def page_object(sha256: str, frame: int, edition: str, name: str) -> str:
+    return f"{page_prefix(sha256, frame)}/{edition}/{name}"
 
 
 def picture_name(index: int, *, small: bool = False) -> str:
     return f"picture-{index}{'-small' * small}.jpg"
-
-
-THUMBNAIL, VIEW, TITLE_REGION = "thumbnail.jpg", "view.jpg", "title.jpg"

@@ -35,15 +35,15 @@ etl_dossier = _table(
     _required("recipe", Code),
     # Counts corrections, so that articles which were cut before the latest one are not loaded.
     _required("revision", Integer),
-    Column("language", Name),
-    # Its files with their hashes, as JSON.
-    _required("files", LongText),
+    # Its files with their hashes, and the stamps that recur on its pages, as JSON.
+    _required("contents", LongText),
 )
 # Only the articles of the latest split. Each is a submission.
 fact_article = _table(
     "fact_article",
     _part_of(fact_submission),
     _to(dim_dossier, nullable=False, index=True),
+    # The number of its first page in the dossier, from 1.
     _required("position", Integer),
     Column("title", Text),
     Column("newspaper", Name),
@@ -51,7 +51,7 @@ fact_article = _table(
     _required("is_short_note", Boolean),
     _required("has_title_region", Boolean),
     _required("page_count", Integer),
-    # Changes whenever its text, TEI or PDF would.
+    # Changes whenever its text, PDF or images would.
     _required("recipe", Code),
 )
 fact_page = _table(
@@ -75,8 +75,8 @@ fact_page = _table(
     Column("colour_file", Text),
     Column("colour_sha256", String(64), index=True),
     _required("rotation", Integer),
-    # Names its thumbnail and crops in storage.
-    _required("images", Code),
+    # Names, in storage, what was read on it and the images that were made of it.
+    _required("edition", Code),
 )
 fact_picture = _table(
     "fact_picture",
@@ -92,3 +92,5 @@ etl_correction = _table(
     _key("frame", Integer),
     _required("correction", JSON),
 )
+# Articles that a new split has replaced, and that may still have objects in storage.
+etl_replaced = _table("etl_replaced", _key("submission_key"), _required("sha256", String(64)))

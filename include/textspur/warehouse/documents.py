@@ -33,8 +33,8 @@ _PARTS = (
 class DocumentRows:
     """Built before the transaction starts, so that the transaction is short."""
 
-    def __init__(self, dimensions: Dimensions, extraction: str) -> None:
-        self._dimensions, self._extraction = dimensions, extraction
+    def __init__(self, dimensions: Dimensions, extraction: str = "") -> None:
+        self._dimensions = dimensions
         self._rows: dict[Table, list[Row]] = defaultdict(list)
         self._columns: dict[Table, dict[str, list[Any]]] = {}
 
@@ -80,7 +80,7 @@ class DocumentRows:
             "editing_seconds": _big_integer(found.editing_seconds),
             "revision_count": _big_integer(found.revision_count),
             "metadata": _metadata_json(found),
-            "extraction": self._extraction,
+            "extraction": document.extraction,
         }
 
     def _parts(self, document: Document) -> Iterator[tuple[Table, Row]]:

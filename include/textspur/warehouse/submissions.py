@@ -70,11 +70,11 @@ class Ledger:
         place = location_key(file.collection, file.location)
         latest = self._current.get(place)
         is_same = bool(latest and latest["sha256"] == file.sha256)
-        if is_upload(file.location) and not file.given:
-            # A run repeats the stages for an upload, which may have been changed meanwhile.
+        if file.work is Work.RECOGNISE or (is_upload(file.location) and not file.given):
+            # The stages were repeated from storage, and the file may have been changed meanwhile.
             if not (latest and is_same):
                 return False
-            file.labels, file.path = _labels(latest), latest["path"]
+            file.labels, file.path, file.stamp = _labels(latest), latest["path"], latest["stamp"]
         if file.work is Work.RELABEL and not is_same:
             return False  # another run has been here since, and knew better
         if latest and not latest["sha256"] and file.sha256:
