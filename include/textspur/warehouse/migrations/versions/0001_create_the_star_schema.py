@@ -249,6 +249,14 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_table(
+        "etl_replaced",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.PrimaryKeyConstraint("submission_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "etl_run",
         sa.Column("run_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("name", sa.String(length=255), nullable=False),
@@ -510,8 +518,7 @@ def upgrade() -> None:
         sa.Column("stamp", sa.String(length=32), nullable=False),
         sa.Column("recipe", sa.String(length=32), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("language", sa.String(length=255), nullable=True),
-        sa.Column("files", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
+        sa.Column("contents", sa.Text().with_variant(mysql.MEDIUMTEXT(), "mysql"), nullable=False),
         sa.ForeignKeyConstraint(
             ["dossier_key"],
             ["dim_dossier.dossier_key"],
@@ -1017,7 +1024,7 @@ def upgrade() -> None:
         sa.Column("colour_file", sa.Text(), nullable=True),
         sa.Column("colour_sha256", sa.String(length=64), nullable=True),
         sa.Column("rotation", sa.Integer(), nullable=False),
-        sa.Column("images", sa.String(length=32), nullable=False),
+        sa.Column("edition", sa.String(length=32), nullable=False),
         sa.ForeignKeyConstraint(
             ["submission_key"],
             ["fact_article.submission_key"],
