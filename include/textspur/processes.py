@@ -3,12 +3,15 @@
 multiprocessing would import the caller's main script again, and is barred in Celery's workers.
 """
 
+import fcntl
 import gc
 import os
+import select
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import TypeVar
 
@@ -31,22 +34,25 @@ class Child:
         import psutil
 
         self.connection, theirs = Pipe()
-        with theirs:
+        with theirs, _without_interrupts():
             self.process = psutil.Popen(
                 # -P: the working folder may be the share, and nothing there may be imported.
                 [sys.executable, "-P", "-m", module, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 env={"GLIBC_TUNABLES": _HEAP, **os.environ, **_ONE_THREAD},
-                stdin=subprocess.DEVNULL,
+                # Nothing is sent here: its end tells the child that this process has died.
+                stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL if mute else None,
             )
-        self.connection.send_bytes(msgspec.json.encode(greeting))
+        with suppress(ConnectionError):  # a dead child shows when its answer is awaited
+            self.connection.send_bytes(msgspec.json.encode(greeting))
 
     def close(self) -> None:
         """Let it end by itself."""
         self.connection.close()
         self.process.wait()
+        self.process.stdin.close()
 
     def kill(self) -> None:
         import psutil
@@ -58,9 +64,27 @@ class Child:
         self.close()
 
 
+@contextmanager
+def _without_interrupts() -> Iterator[None]:
+    """A child inherits this. Ctrl-C reaches the whole group, and the parent ends its children."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _end_with_parent() -> None:
+    """When stdin is closed, Linux sends SIGIO, which ends even a child that is stuck in C."""
+    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    fcntl.fcntl(sys.stdin, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(sys.stdin, fcntl.F_SETFL, os.O_ASYNC)
+    if select.select([sys.stdin], [], [], 0)[0]:
+        sys.exit(1)
+
+
 def meet_parent(greeting: type[T]) -> tuple[Connection, T]:
-    # Ctrl-C reaches the whole group, and the parent ends its children.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _end_with_parent()
     # Readers and stages make many small objects and few cycles.
     gc.set_threshold(100_000, 20, 100)
     connection = Connection(int(sys.argv[1]))

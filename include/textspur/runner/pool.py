@@ -1,5 +1,6 @@
-"""Worker processes that take one job after another. One that dies costs its job."""
+"""Worker processes that take one job after another. A job that fails is tried again."""
 
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -8,6 +9,7 @@ from typing import Self, cast
 import msgspec
 
 from textspur.processes import Child
+from textspur.runner.recovery import ATTEMPTS, await_servers
 from textspur.stages.artifacts import Batch
 from textspur.stages.screen import Lot
 from textspur.workspace import Workspace
@@ -32,16 +34,27 @@ class Pool:
 
     def run(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, str]]:
         """Yield each job when it has ended, with why it failed, or ""."""
-        if len(jobs) == 1 and not self._idle:  # not worth the start of a process
-            from textspur.runner.worker import process
-
-            yield from ((job, process(self._workspace, job)) for job in jobs)
-            return
-        waiting = list(reversed(jobs))
+        waiting, failures = deque(jobs), Counter[int]()
+        is_alone = len(jobs) == 1 and not self._idle  # not worth the start of a process
         while waiting or self._busy:
-            while waiting and len(self._busy) < self._size:
-                self._assign(waiting.pop())
-            yield self._collect()
+            job, error = self._do(waiting.pop()) if is_alone else self._next_result(waiting)
+            if error:
+                failures[id(job)] += 1
+                await_servers(self._workspace)
+            if error and failures[id(job)] < ATTEMPTS:
+                waiting.append(job)
+            else:
+                yield job, error
+
+    def _do(self, job: Job) -> tuple[Job, str]:
+        from textspur.runner.worker import process
+
+        return job, process(self._workspace, job)
+
+    def _next_result(self, waiting: deque[Job]) -> tuple[Job, str]:
+        while waiting and len(self._busy) < self._size:
+            self._assign(waiting.popleft())
+        return self._collect()
 
     def _assign(self, job: Job) -> None:
         setup = self._workspace.setup
@@ -55,7 +68,7 @@ class Pool:
         child, job = self._busy.pop(connection)
         try:
             error = connection.recv_bytes().decode()
-        except (EOFError, ConnectionError):
+        except (EOFError, OSError):
             child.kill()
             return job, f"A worker ended with code {child.process.returncode}."
         self._idle.append(child)

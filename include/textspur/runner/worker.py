@@ -13,19 +13,21 @@ from textspur.stages.features import features
 from textspur.stages.load import load
 from textspur.stages.preprocess import preprocess
 from textspur.stages.screen import Lot, screen
+from textspur.storage.filesystems import plain_s3_errors
 from textspur.workspace import Setup, Workspace
 
 
 def process(workspace: Workspace, job: Batch | Lot) -> str:
     """Returns why the job failed, or ""."""
     try:
-        if isinstance(job, Lot):
-            screen(workspace, job)
-        else:
-            for stage in (extract, chunk, preprocess, features, load):
-                job = stage(workspace, job)
+        with plain_s3_errors():
+            if isinstance(job, Lot):
+                screen(workspace, job)
+            else:
+                for stage in (extract, chunk, preprocess, features, load):
+                    job = stage(workspace, job)
     except (TextspurError, OSError) as error:
-        return str(error)
+        return str(error) or type(error).__name__
     return ""
 
 

@@ -1,6 +1,7 @@
 """The fingerprint index: immutable segments in object storage, listed in the warehouse."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -10,6 +11,7 @@ from sqlalchemy import Connection, delete, select
 from textspur.outcome import TextspurError
 from textspur.reuse.arrays import Hashes
 from textspur.reuse.segment import Segment, merge_segments, write_segment
+from textspur.storage.store import Store
 from textspur.warehouse.schema import etl_segment
 from textspur.warehouse.writes import upsert
 from textspur.workspace import Workspace
@@ -30,14 +32,31 @@ def live_segments(workspace: Workspace) -> dict[str, Segment]:
             order = etl_segment.c.bytes.desc(), etl_segment.c.name
             names = list(connection.scalars(select(etl_segment.c.name).order_by(*order)))
         try:
-            segments = {name: Segment(store.local(f"{_PREFIX}/{name}")) for name in names}
+            segments = {name: open_segment(store, name) for name in names}
         except FileNotFoundError:
             continue  # it has just been merged into another
         for name in copies - set(names):
             if not store.exists(f"{_PREFIX}/{name}"):
                 store.drop_local_copy(f"{_PREFIX}/{name}")
         return segments
-    raise TextspurError(f"A segment of the fingerprint index is missing from {store.url}.")
+    raise TextspurError(
+        f"A segment of the fingerprint index is missing from {store.url}. The next run rebuilds it."
+    )
+
+
+def open_segment(store: Store, name: str) -> Segment:
+    key = f"{_PREFIX}/{name}"
+    with suppress(TextspurError):
+        return Segment(store.local(key))
+    store.drop_local_copy(key)  # perhaps only this machine's copy is damaged
+    return Segment(store.local(key))
+
+
+def cut_off_segments(workspace: Workspace) -> list[str]:
+    """Those that are listed, but are missing or have another size."""
+    with workspace.warehouse.reading() as connection:
+        listed = connection.execute(select(*etl_segment.c["name", "bytes"])).all()
+    return [name for name, size in listed if workspace.store.size(f"{_PREFIX}/{name}") != size]
 
 
 class IndexWriter:
@@ -68,9 +87,10 @@ class IndexWriter:
     def sweep(self) -> None:
         """Remove what is not listed, as a merge or a killed writer leaves it."""
         store = self._workspace.store
+        stored = set(store.children(_PREFIX))
         with self._workspace.warehouse.reading() as connection:
             live = set(connection.scalars(select(etl_segment.c.name)))
-        for name in set(store.children(_PREFIX)) - live:
+        for name in stored - live:
             store.remove(f"{_PREFIX}/{name}")
             store.drop_local_copy(f"{_PREFIX}/{name}")
 

@@ -1,10 +1,10 @@
 """Bring the fingerprint index, and the list of what is due, up to the change log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, select, update
 
 from textspur.keys import digest
 from textspur.reuse import fingerprints
@@ -12,9 +12,9 @@ from textspur.reuse.arrays import Hashes
 from textspur.reuse.segment import Segment
 from textspur.screening import queue
 from textspur.screening.archive import Archive
-from textspur.screening.index import IndexWriter
+from textspur.screening.index import IndexWriter, cut_off_segments, open_segment
 from textspur.screening.passages import drop_passages, partners
-from textspur.screening.texts import Gone, fingerprints_of
+from textspur.screening.texts import Gone, Lost, fingerprints_of
 from textspur.settings import Kind, Screening
 from textspur.warehouse import changes, schema
 from textspur.warehouse.writes import in_groups, upsert
@@ -32,13 +32,15 @@ def update_index(workspace: Workspace) -> None:
         archive = Archive(workspace)
         recipe = _recipe(archive.settings)
         reader, writer = f"{_INDEX}:{recipe}", IndexWriter(workspace, recipe)
+        if damaged := cut_off_segments(workspace):
+            give_up_segments(workspace, damaged)
         with warehouse.reading() as connection:
             since, last = changes.follower(connection, reader), changes.latest(connection)
             are_findings_current = is_current(connection, archive)
         if since is None:
             warehouse.write(partial(_start_afresh, reader=reader))
-            writer.sweep()
         if since != last:
+            writer.sweep()
             changed = _changed_documents(workspace, since or 0, last)
             for documents in _in_segments(archive, _unindexed(workspace, changed)):
                 writer.add(documents, partial(_record, archive, list(documents)))
@@ -53,6 +55,39 @@ def drop_from_index(workspace: Workspace, document_keys: Sequence[int]) -> None:
         writer = IndexWriter(workspace, _recipe(Archive(workspace).settings))
         writer.drop(document_keys)
         writer.sweep()
+
+
+def give_up_segments(workspace: Workspace, damaged: Collection[str]) -> None:
+    """Have all that is in no other segment indexed again. Only for who holds the index's lock."""
+    state, listed = schema.etl_screening.c, schema.etl_segment.c.name
+    with workspace.warehouse.reading() as connection:
+        sound = connection.scalars(select(listed).where(listed.not_in(damaged))).all()
+        lost = set(connection.scalars(select(state.document_key)))
+    for name in sound:
+        lost.difference_update(open_segment(workspace.store, name).keys.tolist())
+
+    def write(connection: Connection) -> None:
+        index_again(connection, lost)
+        connection.execute(delete(schema.etl_segment).where(listed.in_(damaged)))
+
+    workspace.warehouse.write(write)
+
+
+def index_again(connection: Connection, document_keys: Iterable[int]) -> None:
+    """Both indexes take these documents anew when they next catch up, and they are screened."""
+    changes.lock(connection)
+    state, submission = schema.etl_screening.c, schema.fact_submission.c
+    for keys in in_groups(sorted(document_keys)):
+        outdate = update(schema.etl_screening).where(state.document_key.in_(keys))
+        connection.execute(outdate.values(extraction=""))
+        query = select(*submission["submission_key", "document_key"])
+        changed = connection.execute(query.where(submission.document_key.in_(keys)))
+        changes.append(connection, changed.tuples().all())
+
+
+def indexed_until(connection: Connection, settings: Screening) -> int:
+    """The last change that the index has taken in."""
+    return changes.follower(connection, f"{_INDEX}:{_recipe(settings)}") or 0
 
 
 def is_current(connection: Connection, archive: Archive) -> bool:
@@ -103,7 +138,7 @@ def _in_segments(archive: Archive, keys: list[int]) -> Iterator[dict[int, Hashes
     for key in keys:
         try:
             documents[key] = fingerprints_of(archive.texts[key])
-        except Gone:
+        except (Gone, Lost):
             continue
         size += len(documents[key])
         if size >= _SEGMENT_FINGERPRINTS:

@@ -1,6 +1,7 @@
 """Archived documents, ready to be aligned. The latest are kept in memory."""
 
 from collections import OrderedDict
+from functools import partial
 
 from sqlalchemy import select
 
@@ -9,6 +10,7 @@ from textspur.reuse.arrays import Hashes
 from textspur.reuse.compare import Prepared
 from textspur.reuse.fingerprints import fingerprints
 from textspur.reuse.passage import Excluded
+from textspur.screening.lost_texts import have_read_again, recover_text
 from textspur.settings import Screening
 from textspur.storage.contents import read_extraction
 from textspur.warehouse.schema import dim_document
@@ -19,6 +21,10 @@ _KEPT_CHARACTERS = 20_000_000
 
 class Gone(TextspurError):
     """A document was erased while it was being looked at."""
+
+
+class Lost(TextspurError):
+    """Its text cannot be had now. What needs it must stay due, or a source would be missed."""
 
 
 class Texts:
@@ -45,10 +51,13 @@ class Texts:
         if row is None:
             raise Gone(f"The document {document_key} has been erased.")
         document = read_extraction(self._workspace.store, row.sha256, row.extraction)
+        document = document or recover_text(self._workspace, document_key)
         if document is None:
-            raise TextspurError(
+            if not self._workspace.warehouse.write(partial(have_read_again, key=document_key)):
+                raise Gone(f"The document {document_key} has been erased.")
+            raise Lost(
                 f"The text of the document {document_key} is missing from "
-                f"{self._workspace.store.url}. Ingest its source with --again."
+                f"{self._workspace.store.url}. Run `textspur verify --repair`."
             )
         self.extractions[document_key] = row.extraction
         return Prepared(document, self._settings)

@@ -80,6 +80,16 @@ class Index:
             if state.needs_purge:
                 self._purge(state)
 
+    def rebuild(self) -> None:
+        with self._writing():
+            self._rebuild()
+
+    @contextmanager
+    def at_rest(self) -> Iterator[State | None]:
+        """No file changes within the block."""
+        with self._writing():
+            yield self.state()
+
     def purge(self) -> None:
         """Catch up, and leave nothing in the files that is no longer in the warehouse."""
         if self.folder.exists():

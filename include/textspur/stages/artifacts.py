@@ -11,8 +11,10 @@ from msgspec import Struct
 
 from textspur.document import Document
 from textspur.labels import Labels
-from textspur.sources.file import File
+from textspur.sources.file import File, Work
 from textspur.stages.recipes import Recipes
+from textspur.storage.contents import original_key
+from textspur.storage.store import Store
 from textspur.workspace import Workspace
 
 Stage = Literal["extract", "chunk", "preprocess", "features"]
@@ -37,12 +39,25 @@ class Batch(Struct, frozen=True, tag=True):
         return f"{self.prefix}/discover.parquet"
 
     @property
+    def notes_prefix(self) -> str:
+        return f"{self.prefix}/stored"
+
+    @property
     def counts_key(self) -> str:
         return f"{self.prefix}/load.json"
 
 
 def run_prefix(run: str) -> str:
     return f"runs/{run}"
+
+
+def store_original(store: Store, batch: Batch, file: File, data: bytes) -> None:
+    """The note goes first: until the file is loaded, nothing else leads to what is stored of it."""
+    key = original_key(str(file.sha256))
+    # The size shows what a power cut has left of an earlier try.
+    if file.work is Work.AGAIN or store.size(key) != len(data):
+        store.write(f"{batch.notes_prefix}/{file.sha256}", msgspec.json.encode(file))
+        store.write(key, data)
 
 
 Step = Callable[[Workspace, Batch], Batch]

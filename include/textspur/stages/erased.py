@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import get_args
 
+import msgspec
 from sqlalchemy import Connection, select
 
 from textspur.keys import key_of_hash
@@ -12,6 +13,7 @@ from textspur.sources.file import File, is_upload
 from textspur.sources.presence import Presence
 from textspur.stages.artifacts import Batch, Stage, files_of, run_prefix
 from textspur.storage.contents import extraction_key, original_key
+from textspur.storage.scans import scans_key
 from textspur.storage.store import Store
 from textspur.warehouse import tombstones
 from textspur.warehouse.schema import fact_submission
@@ -69,38 +71,71 @@ def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
         def write(connection: Connection, group: Collection[str] = group) -> None:
             # Under the lock, so that no loader takes up one of them meanwhile.
             tombstones.count_erasure(connection)
-            for sha256 in _unheld(connection, group):
+            for sha256 in unheld(connection, group):
                 store.remove(extraction_key(sha256, "").rpartition("/")[0])
-                folder = original_key(sha256).rpartition("/")[0]
-                # A killed writer leaves its unfinished copy beside the original.
-                for name in store.children(folder):
-                    if name.startswith(sha256):
-                        store.remove(f"{folder}/{name}")
+                store.remove(scans_key(sha256))
+                store.remove(original_key(sha256))
 
         workspace.warehouse.write(write)
 
 
-def _unheld(connection: Connection, hashes: Collection[str]) -> set[str]:
-    held = select(_submission.sha256).distinct()
-    return set(hashes).difference(
-        *(connection.scalars(held.where(_submission.sha256.in_(g))) for g in in_groups(hashes))
-    )
+def unheld(connection: Connection, hashes: Collection[str]) -> set[str]:
+    rest = set(hashes)
+    # Nearly all are found by their key, which has an index.
+    for column, value in (_submission.document_key, key_of_hash), (_submission.sha256, str):
+        for group in in_groups(map(value, rest)):
+            rest -= set(connection.scalars(select(_submission.sha256).where(column.in_(group))))
+    return rest
 
 
 def drop_erased_artifacts(workspace: Workspace) -> None:
     """Remove each batch that holds an erased file. The next run loads its other files."""
     store = workspace.store
+    store.sweep()
     for run in store.children("runs"):
-        for number in filter(str.isdigit, store.children(run_prefix(run))):
-            batch = Batch(run, int(number), 0)
+        for batch in _batches(store, run):
             names = store.children(batch.prefix)
-            erased = erased_among(workspace, _listed_files(store, batch, names))
+            files = _listed_files(store, batch, names)
+            noted = _unloaded(workspace, batch) - {file.sha256 for file in files}
+            erased = erased_among(workspace, files + _noted_files(store, batch, noted))
             # They may have been extracted and never loaded, so that nothing else leads to them.
             drop_contents(workspace, {file.sha256 for file in erased if file.sha256})
             # A stage that was at work may have written to a batch that was removed.
             is_remnant = any(map(_is_stage, names)) and not store.exists(batch.work_key)
             if erased or is_remnant:
-                store.remove(batch.prefix)
+                clear_batch(workspace, batch)
+
+
+def clear_run(workspace: Workspace, run: str) -> None:
+    """Remove a run's artifacts, and the contents that it has stored but not loaded."""
+    for batch in _batches(workspace.store, run):
+        drop_contents(workspace, _unloaded(workspace, batch))
+    workspace.store.remove(run_prefix(run))
+
+
+def clear_batch(workspace: Workspace, batch: Batch) -> None:
+    drop_contents(workspace, _unloaded(workspace, batch))
+    workspace.store.remove(batch.prefix)
+
+
+def _batches(store: Store, run: str) -> list[Batch]:
+    names = store.children(run_prefix(run))
+    return [Batch(run, int(name), 0) for name in names if name.isdigit()]
+
+
+def _unloaded(workspace: Workspace, batch: Batch) -> set[str]:
+    noted = workspace.store.children(batch.notes_prefix)
+    with workspace.warehouse.reading() as connection:
+        return unheld(connection, noted)
+
+
+def _noted_files(store: Store, batch: Batch, hashes: Iterable[str]) -> list[File]:
+    files = []
+    for sha256 in hashes:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            note = store.read(f"{batch.notes_prefix}/{sha256}")
+            files.append(msgspec.json.decode(note, type=File))
+    return files
 
 
 def _listed_files(store: Store, batch: Batch, stages: list[str]) -> list[File]:

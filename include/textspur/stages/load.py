@@ -9,13 +9,13 @@ from sqlalchemy import Connection
 
 from textspur.keys import key_of_hash
 from textspur.outcome import TextspurError
-from textspur.sources.file import File, Work
+from textspur.sources.file import File, Work, is_upload
 from textspur.sources.presence import Presence
 from textspur.stages.artifacts import Batch, Part, documents_of, files_of, parts_of
 from textspur.stages.counts import Counts
-from textspur.stages.erased import discard, erased_among
+from textspur.stages.erased import clear_batch, discard, erased_among
 from textspur.stages.recipes import Recipes
-from textspur.storage.contents import extraction_key
+from textspur.storage.contents import extraction_key, original_key
 from textspur.warehouse import changes, schema
 from textspur.warehouse.dimensions import Dimensions
 from textspur.warehouse.documents import DocumentRows
@@ -35,7 +35,7 @@ def load(workspace: Workspace, batch: Batch) -> Batch:
         for file in files:
             counts.count(file, is_news=file.work is not Work.RELABEL and file.location not in moved)
     if erased:
-        workspace.store.remove(batch.prefix)
+        clear_batch(workspace, batch)
         counts.add(Counts(found=erased, skipped=erased))
     counts.seconds = batch.seconds | {"load": time.perf_counter() - started}
     workspace.store.write(batch.counts_key, msgspec.json.encode(counts))
@@ -69,21 +69,30 @@ def _load_part(
     workspace: Workspace, part: Part, files: list[File], run_key: int, seen: int
 ) -> set[str]:
     """Fails if the count of erasures is no longer the one `seen`."""
-    settings, recipes = workspace.settings, Recipes(workspace.settings)
+    store, settings, recipes = workspace.store, workspace.settings, Recipes(workspace.settings)
     dimensions = Dimensions(settings.semesters)
-    rows = DocumentRows(dimensions, recipes.extract)
+    rows = DocumentRows(dimensions)
     documents = documents_of(part.read("extract", "documents"))
     wanted = documents.keys() & {file.sha256 or "" for file in files}
-    for sha256 in sorted(wanted):
-        if seen and not workspace.store.exists(extraction_key(sha256, recipes.extract)):
-            raise TextspurError("An erasure took a text that was being loaded. Load it again.")
-        rows.add(sha256, documents[sha256])
-    keys = pa.array(map(key_of_hash, wanted), pa.int64())
-    for table in (schema.fact_document, schema.fact_chunk, schema.fact_ngram):
-        measures = part.read("features", table.name)
-        if len(wanted) < len(documents):
-            measures = measures.filter(pc.is_in(measures["document_key"], keys))
-        rows.add_measures(table, measures.to_pydict())
+    texts = [extraction_key(sha256, documents[sha256].extraction) for sha256 in wanted]
+    fresh = {
+        str(f.sha256)
+        for f in files
+        if f.work in (Work.READ, Work.AGAIN) or (f.given and is_upload(f.location))
+    }
+    if seen and not all(map(store.exists, [*texts, *map(original_key, wanted & fresh)])):
+        raise TextspurError("An erasure took a text that was being loaded. Load it again.")
+    originals = [original_key(f.sha256) for f in files if f.sha256 and f.work is not Work.RELABEL]
+    # No row may outlast a power cut without the objects that it refers to.
+    with store.flushing([*texts, *originals]):
+        for sha256 in sorted(wanted):
+            rows.add(sha256, documents[sha256])
+        keys = pa.array(map(key_of_hash, wanted), pa.int64())
+        for table in (schema.fact_document, schema.fact_chunk, schema.fact_ngram):
+            measures = part.read("features", table.name)
+            if len(wanted) < len(documents):
+                measures = measures.filter(pc.is_in(measures["document_key"], keys))
+            rows.add_measures(table, measures.to_pydict())
 
     def write(connection: Connection) -> set[str]:
         rows.write(connection)
@@ -95,7 +104,7 @@ def _load_part(
         moved = {
             file.location
             for file in files
-            if ledger.record(file, recipes.of_submission(file.has_document), run_key)
+            if ledger.record(file, file.recipe or recipes.of_submission(file.has_document), run_key)
         }
         ledger.commit()
         return moved

@@ -1,34 +1,38 @@
 """Summary: add up a run, record it, and clear its artifacts away if it has succeeded."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
+from typing import TypeVar
 
 import msgspec
 from sqlalchemy import func, select
 
 from textspur.screening.decisions import Verdict
-from textspur.stages.artifacts import Batch, run_prefix
+from textspur.screening.lost_texts import count_lost
+from textspur.stages.artifacts import Batch
 from textspur.stages.counts import Counts, Summary
 from textspur.stages.discover import Plan, plan_key
-from textspur.stages.erased import drop_erased_artifacts
+from textspur.stages.erased import clear_run, drop_erased_artifacts
 from textspur.stages.screen import Lot, Lots, lots_key
 from textspur.warehouse.runs import finish_run, run_key, runs_older_than
-from textspur.warehouse.schema import fact_finding
+from textspur.warehouse.schema import etl_run, fact_finding
 from textspur.warehouse.strangers import flag_strangers
 from textspur.workspace import Workspace
 
 # A failed run's artifacts let its tasks be cleared and tried again, but they are personal data.
 _KEEP_FAILED = timedelta(days=7)
+T = TypeVar("T")
 
 
-def summarise(workspace: Workspace, name: str, errors: Iterable[str] = ()) -> Summary:
+def summarise(workspace: Workspace, name: str, errors: Sequence[str] = ()) -> Summary:
     """The run has failed if the summary has `errors`."""
     store, warehouse, run = workspace.store, workspace.warehouse, str(run_key(name))
-    try:
-        plan = msgspec.json.decode(store.read(plan_key(run)), type=Plan)
-    except FileNotFoundError:
-        plan = Plan([], Summary(errors=[] if errors else ["Discover has not finished."]))
+    plan = _stored(workspace, plan_key(run), Plan)
+    if plan is None and not errors and (recorded := _recorded_success(workspace, name)):
+        clear_run(workspace, run)
+        return recorded
+    plan = plan or Plan([], Summary(errors=[] if errors else ["Discover has not finished."]))
     summary = plan.summary
     summary.errors += dict.fromkeys(errors)
     if undone := [batch for batch in plan.batches if not _add(workspace, batch, summary)]:
@@ -38,6 +42,12 @@ def summarise(workspace: Workspace, name: str, errors: Iterable[str] = ()) -> Su
         )
     if plan.screen and not _add_screening(workspace, run, summary):
         summary.errors.append("Screening did not finish. The next run does the rest.")
+    with warehouse.reading() as connection:
+        if lost := count_lost(connection):
+            summary.errors.append(
+                f"The stored texts of {lost:,} files are missing, and screening waits for them. "
+                "Run `textspur verify --repair`."
+            )
     summary.seconds = {stage: round(seconds, 3) for stage, seconds in summary.seconds.items()}
     warehouse.write(partial(flag_strangers, settings=workspace.settings))
     record = msgspec.json.encode(summary).decode()
@@ -45,18 +55,21 @@ def summarise(workspace: Workspace, name: str, errors: Iterable[str] = ()) -> Su
     if summary.errors:
         drop_erased_artifacts(workspace)
     else:
-        store.remove(run_prefix(run))
+        # It goes first: a second try must not add up half of the artifacts.
+        store.remove(plan_key(run))
+        clear_run(workspace, run)
+    store.sweep()
     left = [int(folder) for folder in store.children("runs") if folder.isdigit()]
     with warehouse.reading() as connection:
-        for old in runs_older_than(connection, left, _KEEP_FAILED):
-            store.remove(run_prefix(str(old)))
+        expired = runs_older_than(connection, left, _KEEP_FAILED)
+    for old in expired:
+        clear_run(workspace, str(old))
     return summary
 
 
 def _add_screening(workspace: Workspace, run: str, summary: Summary) -> bool:
-    try:
-        planned = msgspec.json.decode(workspace.store.read(lots_key(run)), type=Lots)
-    except FileNotFoundError:
+    planned = _stored(workspace, lots_key(run), Lots)
+    if planned is None:
         return False
     summary.seconds["index"] = planned.seconds
     with workspace.warehouse.reading() as connection:
@@ -66,8 +79,20 @@ def _add_screening(workspace: Workspace, run: str, summary: Summary) -> bool:
 
 
 def _add(workspace: Workspace, batch: Batch | Lot, summary: Summary) -> bool:
+    if counts := _stored(workspace, batch.counts_key, Counts):
+        summary.add(counts)
+    return counts is not None
+
+
+def _stored(workspace: Workspace, key: str, kind: type[T]) -> T | None:
     try:
-        summary.add(msgspec.json.decode(workspace.store.read(batch.counts_key), type=Counts))
-    except FileNotFoundError:
-        return False
-    return True
+        return msgspec.json.decode(workspace.store.read(key), type=kind)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
+def _recorded_success(workspace: Workspace, name: str) -> Summary | None:
+    """An earlier try has got as far as clearing the artifacts away."""
+    query = select(etl_run.c.summary).filter_by(run_key=run_key(name), succeeded=True)
+    with workspace.warehouse.reading() as connection:
+        return msgspec.convert(connection.scalar(query), Summary | None)

@@ -1,5 +1,7 @@
 """A folder or an S3 prefix, behind one interface."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from textspur.outcome import TextspurError
@@ -21,6 +23,18 @@ def filesystem(url: str, s3: S3Options) -> "AbstractFileSystem":
         return fsspec.filesystem("s3", use_listings_cache=False, **s3)
     except ImportError:
         raise TextspurError(f'{url} needs the s3 extra: pip install ".[s3]"') from None
+
+
+@contextmanager
+def plain_s3_errors() -> Iterator[None]:
+    """s3fs turns a server's answers into OSError, but not the lack of one."""
+    try:
+        yield
+    except Exception as error:
+        if type(error).__module__.startswith(("botocore", "aiobotocore", "aiohttp", "fsspec")):
+            # The message would name the object, which in a source may bear a student's name.
+            raise TextspurError(f"The S3 server cannot be used: {type(error).__name__}.") from None
+        raise
 
 
 def is_s3(url: str) -> bool:

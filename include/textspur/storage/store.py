@@ -1,9 +1,13 @@
 """The object store. An object is complete or absent."""
 
+import errno
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+import shutil
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 import pyarrow as pa
@@ -12,7 +16,13 @@ import pyarrow.parquet as pq
 from textspur.keys import digest
 from textspur.outcome import TextspurError
 from textspur.settings import home
-from textspur.storage.filesystems import S3Options, filesystem, is_s3
+from textspur.storage.claims import abandoned, claimed
+from textspur.storage.filesystems import S3Options, filesystem, is_s3, plain_s3_errors
+
+# Local files are written here and then renamed.
+_UNFINISHED = "unfinished"
+# A file system commits the requests that wait together at once.
+_FLUSHERS = 8
 
 
 class Store:
@@ -22,35 +32,80 @@ class Store:
         if not is_s3(url):
             Path(url).mkdir(mode=0o700, parents=True, exist_ok=True)
 
+    @plain_s3_errors()
     def read(self, key: str) -> bytes:
         return self._files.cat_file(f"{self.url}/{key}")
 
+    @plain_s3_errors()
     def write(self, key: str, data: bytes) -> None:
-        target = f"{self.url}/{key}"
-        with nullcontext(target) if is_s3(target) else _whole_or_absent(Path(target)) as path:
-            self._files.pipe_file(path, data)
+        if is_s3(self.url):
+            self._files.pipe_file(f"{self.url}/{key}", data)
+            return
+        with self._draft() as (draft, file):
+            file.write(data)
+            file.flush()
+            self._publish(draft, key)
 
     @contextmanager
     def writing(self, key: str) -> Iterator[Path]:
-        """A local path for an object too large for memory. Its file must appear all at once."""
-        path = self._local_path(key)
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        yield path
-        if is_s3(self.url):
-            self._files.put_file(os.fspath(path), f"{self.url}/{key}")
+        """A local path for an object too large for memory. Afterwards the object is durable."""
+        with self._draft() as (draft, _):
+            folder = draft.with_suffix(".d")
+            folder.mkdir()
+            try:
+                yield folder / "object"
+                if is_s3(self.url):
+                    with plain_s3_errors():
+                        self._files.put_file(os.fspath(folder / "object"), f"{self.url}/{key}")
+                self._publish(folder / "object", key)
+            finally:
+                shutil.rmtree(folder)
+        with self.flushing([key]):
+            pass
 
+    @contextmanager
+    def flushing(self, keys: Iterable[str]) -> Iterator[None]:
+        """After the block, which runs meanwhile, those that exist would outlast a power cut."""
+        names = [] if is_s3(self.url) else map(Path, keys)
+        paths = {Path(self.url, one) for name in names for one in (name, *name.parents)}
+        with ThreadPoolExecutor(_FLUSHERS) as threads:
+            flushed = threads.map(_flush, paths)
+            yield
+            list(flushed)
+
+    @plain_s3_errors()
     def local(self, key: str) -> Path:
         """A local file with the bytes of an object that never changes."""
         path = self._local_path(key)
         if is_s3(self.url) and not path.exists():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with _whole_or_absent(path) as unfinished:
-                self._files.get_file(f"{self.url}/{key}", unfinished)
+            with self._draft() as (draft, _):
+                self._files.get_file(f"{self.url}/{key}", os.fspath(draft))
+                _flush(draft)
+                self._publish(draft, key)
         return path
+
+    def sweep(self) -> None:
+        """Remove the files that killed writers have left unfinished on this machine."""
+        for draft in abandoned(self._local_path(_UNFINISHED)):
+            shutil.rmtree(draft.with_suffix(".d"), ignore_errors=True)
+
+    @contextmanager
+    def _draft(self) -> Iterator[tuple[Path, BinaryIO]]:
+        path = self._local_path(f"{_UNFINISHED}/{uuid4().hex}")
+        try:
+            with claimed(path) as file:
+                yield path, file
+        finally:
+            path.unlink(missing_ok=True)
+
+    def _publish(self, draft: Path, key: str) -> None:
+        path = self._local_path(key)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.replace(path)
 
     def local_names(self, prefix: str) -> list[str]:
         """The objects of which this machine has a file."""
-        return [path.name for path in self._local_path(prefix).glob("*") if path.name.isalnum()]
+        return [path.name for path in self._local_path(prefix).glob("*")]
 
     def drop_local_copy(self, key: str) -> None:
         if is_s3(self.url):
@@ -60,8 +115,18 @@ class Store:
         return (home() / "cache" / digest(self.url) if is_s3(self.url) else Path(self.url)) / key
 
     def exists(self, key: str) -> bool:
-        return self._files.isfile(f"{self.url}/{key}")
+        return self.size(key) is not None
 
+    @plain_s3_errors()
+    def size(self, key: str) -> int | None:
+        """None if there is no such object. fsspec's `isfile` says that of a dead server too."""
+        try:
+            info = self._files.info(f"{self.url}/{key}")
+        except FileNotFoundError:
+            return None
+        return None if info["type"] == "directory" else info["size"]
+
+    @plain_s3_errors()
     def children(self, prefix: str) -> list[str]:
         try:
             paths = self._files.ls(f"{self.url}/{prefix}", detail=False)
@@ -69,29 +134,38 @@ class Store:
             return []
         return sorted(path.rstrip("/").rpartition("/")[2] for path in paths)
 
+    @plain_s3_errors()
     def remove(self, prefix: str) -> None:
         with suppress(FileNotFoundError):
             self._files.rm(f"{self.url}/{prefix}", recursive=True)
 
     def read_table(self, key: str, columns: list[str] | None = None) -> pa.Table:
+        data = b""
+        with suppress(FileNotFoundError):
+            data = self.read(key)
         try:
-            return pq.ParquetFile(pa.BufferReader(self.read(key))).read(columns, use_threads=False)
-        except (FileNotFoundError, pa.ArrowInvalid) as error:
+            file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
+            return file.read(columns, use_threads=False)
+        except (OSError, pa.ArrowInvalid) as error:
             raise TextspurError(
                 f"The artifact {key} is missing or cut off. The next run does its work again."
             ) from error
 
     def write_table(self, key: str, table: pa.Table) -> None:
         sink = pa.BufferOutputStream()
-        pq.write_table(table, sink, compression="lz4", use_dictionary=False, write_statistics=False)
+        lean = {"use_dictionary": False, "write_statistics": False}
+        pq.write_table(table, sink, compression="lz4", write_page_checksum=True, **lean)
         self.write(key, sink.getvalue().to_pybytes())
 
 
-@contextmanager
-def _whole_or_absent(path: Path) -> Iterator[str]:
-    unfinished = path.with_name(f"{path.name}.{uuid4().hex}.part")
-    try:
-        yield os.fspath(unfinished)
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+def _flush(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            # Some network file systems have no fsync for folders.
+            if error.errno != errno.EINVAL:
+                raise
+        finally:
+            os.close(descriptor)

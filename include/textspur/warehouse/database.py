@@ -1,15 +1,32 @@
 """Connect to SQLite or MySQL, and run transactions that are retried when they collide."""
 
 import random
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from sqlalchemy import Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError
+from sqlalchemy import (
+    Connection,
+    Engine,
+    create_engine,
+    event,
+    func,
+    inspect,
+    make_url,
+    select,
+    text,
+)
+from sqlalchemy.exc import (
+    ArgumentError,
+    DBAPIError,
+    NoSuchModuleError,
+    OperationalError,
+    SQLAlchemyError,
+)
 
 from textspur.outcome import TextspurError
 
@@ -28,15 +45,15 @@ class Warehouse:
     def __init__(self, url: str, connect: Callable[[], Any] | None = None) -> None:
         """`connect` makes the MySQL connections in the URL's stead, as Airflow's hook does."""
         self.engine = _engine(url, connect)
+        # For each thread, MySQL's locks by name, with the connections that hold them.
+        self._held = threading.local()
         self.name = self.engine.url.render_as_string().removeprefix("sqlite:///")
-        try:
+        with self._plain_errors(DBAPIError):
             self._migrate()
-        except DBAPIError as error:
-            raise TextspurError(f"The warehouse {self.name} cannot be used: {error.orig}") from None
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self.engine.connect() as connection:
+        with self._plain_errors(OperationalError), self.engine.connect() as connection:
             yield connection
 
     def write(self, work: Callable[[Connection], T]) -> T:
@@ -45,7 +62,9 @@ class Warehouse:
         while True:
             try:
                 with self.engine.execution_options(writes=True).begin() as connection:
-                    return work(connection)
+                    result = work(connection)
+                    self._require_locks()
+                    return result
             except DBAPIError as error:
                 attempt += 1
                 if attempt == _ATTEMPTS or _code(error) not in _PASSING_ERRORS:
@@ -61,14 +80,35 @@ class Warehouse:
             with FileLock(f"{self.name}.{job}.lock"):
                 yield
             return
-        name = {"name": f"textspur.{job}.{self.engine.url.database}"[:64]}
-        with self.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
-            while not connection.scalar(text("SELECT GET_LOCK(:name, 60)"), name):
+        name = f"textspur.{job}.{self.engine.url.database}"[:64]
+        engine = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+        with self._plain_errors(OperationalError), engine.connect() as connection:
+            while not connection.scalar(select(func.get_lock(name, 60))):
                 pass
+            vars(self._held)[name] = connection
             try:
                 yield
             finally:
-                connection.execute(text("SELECT RELEASE_LOCK(:name)"), name)
+                del vars(self._held)[name]
+                with suppress(SQLAlchemyError):  # then it has gone with the connection
+                    connection.execute(select(func.release_lock(name)))
+
+    def _require_locks(self) -> None:
+        """A restart of the server frees a lock, and its holder must not write beside the next."""
+        for name, holder in vars(self._held).items():
+            try:
+                if holder.scalar(select(func.is_used_lock(name) == func.connection_id())):
+                    continue
+            except SQLAlchemyError:
+                pass
+            raise TextspurError(f"The connection to the warehouse {self.name} was lost.")
+
+    @contextmanager
+    def _plain_errors(self, kind: type[DBAPIError]) -> Iterator[None]:
+        try:
+            yield
+        except kind as error:
+            raise TextspurError(f"The warehouse {self.name} cannot be used: {error.orig}") from None
 
     def _migrate(self) -> None:
         with self.reading() as connection:
