@@ -4,13 +4,20 @@ Boxes are pixels of the straight page: the image at its full size, turned back b
 then, about its centre, by `skew`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import cos, radians, sin
 
 from msgspec import Struct
 
+from textspur.outcome import Reason
+
 # Left, top, right, bottom.
 Box = tuple[int, int, int, int]
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 class Word(Struct, array_like=True, gc=False):
@@ -25,6 +32,8 @@ class Word(Struct, array_like=True, gc=False):
 class Line(Struct, array_like=True):
     words: list[Word]
     box: Box
+    # The y that its letters stand on; 0 where it is not known, as in a turned block.
+    baseline: int = 0
 
     @property
     def text(self) -> str:
@@ -55,6 +64,13 @@ class Scan(Struct, kw_only=True):
     language: str = ""
     # In reading order.
     blocks: list[Block] = []
+    # The language that its text turned out to be in, if that is not installed.
+    lacking: str = ""
+    # Set where the page could not be read. It then has no size and no blocks.
+    failure: Reason | None = None
+
+    def words(self) -> Iterator[Word]:
+        return (word for block in self.blocks for line in block.lines() for word in line.words)
 
     def to_file(self, box: Box) -> Box:
         """The smallest box in the pixels of the file that holds a box of the straight page."""

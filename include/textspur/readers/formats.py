@@ -17,6 +17,11 @@ _HTML_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _RTF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf")
+_IMAGE_STARTS = {
+    "tif": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+    "png": (b"\x89PNG\r\n\x1a\n",),
+    "jpg": (b"\xff\xd8\xff",),
+}
 
 
 class Format(NamedTuple):
@@ -35,6 +40,10 @@ def _zip_of(kind: str) -> Callable[[Content], bool]:
 
 def _compound_with(*streams: str) -> Callable[[Content], bool]:
     return lambda content: content.is_compound and any(map(content.compound.has, streams))
+
+
+def image_format(data: bytes) -> str | None:
+    return next((name for name, starts in _IMAGE_STARTS.items() if data.startswith(starts)), None)
 
 
 def _is_rtf(content: Content) -> bool:

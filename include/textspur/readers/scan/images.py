@@ -1,0 +1,119 @@
+"""The pixels of a page, from an image file or a PDF."""
+
+import io
+import math
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PIL import Image, ImageFile
+
+from textspur.outcome import Reason, Refusal
+from textspur.readers.formats import image_format
+from textspur.scan import Scan
+from textspur.settings import Limits
+
+# A sheet of A2 at 600 dpi has 139 million. Tesseract counts a side in 16 bits.
+MOST_PIXELS, LONGEST_SIDE = 150_000_000, 32_000
+_CREDIBLE_DPI = range(100, 2401)
+_BACK = {
+    90: Image.Transpose.ROTATE_90,
+    180: Image.Transpose.ROTATE_180,
+    270: Image.Transpose.ROTATE_270,
+}
+# `check_size` comes before any decoding, and names the limit.
+Image.MAX_IMAGE_PIXELS = None
+
+
+def page_image(data: bytes, index: int, limits: Limits) -> Image.Image:
+    """A page in mode 1, L or RGB, or `Refusal`. A PDF's is drawn as sharp as its scan is."""
+    if not image_format(data):
+        from textspur.readers.pdf.file import PdfFile
+        from textspur.readers.scan.drawing import draw_page
+
+        with PdfFile(data) as pdf:
+            return draw_page(pdf, index)
+    with decoding():
+        file = open_image(data)
+        file.seek(index)
+        check_size(file)
+        file.load()
+        return _with_square_pixels(_plain(file))
+
+
+def open_image(data: bytes) -> ImageFile.ImageFile:
+    return Image.open(io.BytesIO(data), formats=["TIFF", "PNG", "JPEG"])
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """What Pillow raises on a broken file becomes a refusal."""
+    try:
+        yield
+    except (OSError, EOFError, SyntaxError, ValueError, TypeError, LookupError, struct.error):
+        raise Refusal(Reason.DAMAGED) from None
+
+
+def check_size(image: Image.Image) -> None:
+    width, height = image.size
+    if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
+        raise Refusal(
+            Reason.TOO_LARGE,
+            f"A page has {width:,} × {height:,} pixels; the most is {MOST_PIXELS:,}, "
+            f"and {LONGEST_SIDE:,} a side. Scan it at a lower resolution.",
+        )
+
+
+def stated_dpi(image: Image.Image) -> int | None:
+    """None also for the 72 or 96 that programs write when they do not know."""
+    across, _ = _resolution(image)
+    return round(across) if round(across) in _CREDIBLE_DPI else None
+
+
+def turned_back(image: Image.Image, rotation: int) -> Image.Image:
+    return image.transpose(_BACK[rotation]) if rotation else image
+
+
+def levelled(image: Image.Image, skew: float) -> Image.Image:
+    if not skew:
+        return image
+    return image.rotate(-skew, Image.Resampling.BILINEAR, fillcolor="white")
+
+
+def straightened(image: Image.Image, scan: Scan) -> Image.Image:
+    """The page that the scan's boxes are on."""
+    return levelled(turned_back(image, scan.rotation), scan.skew)
+
+
+def _resolution(image: Image.Image) -> tuple[float, float]:
+    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
+    return (across, down) if math.isfinite(across + down) else (0, 0)
+
+
+def _plain(image: Image.Image) -> Image.Image:
+    if image.mode in ("1", "L", "RGB") and not image.has_transparency_data:
+        return image
+    if image.mode.startswith(("I", "F")):
+        # Converting would clip all but the darkest 256 of 65,536 levels to white.
+        deep = image.convert("F")
+        top = max(float(deep.getextrema()[1]), 1e-6)  # type: ignore[arg-type]
+        plain = deep.point(lambda level: level * (255 / top)).convert("L")
+    elif image.has_transparency_data:
+        plain, clear = Image.new("RGB", image.size, "white"), image.convert("RGBA")
+        plain.paste(clear, mask=clear)
+    else:
+        plain = image.convert("RGB")
+    plain.info = {"dpi": _resolution(image)}
+    return plain
+
+
+def _with_square_pixels(image: Image.Image) -> Image.Image:
+    """A fax has half as many rows to the inch as columns."""
+    across, down = _resolution(image)
+    if min(across, down) < 50 or not 1.2 < max(across, down) / min(across, down) < 4.5:
+        return image
+    finer = max(across, down)
+    size = round(image.width * finer / across), round(image.height * finer / down)
+    square = image.resize(size, Image.Resampling.NEAREST)
+    square.info = {"dpi": (finer, finer)}
+    return square
