@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 import tantivy
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, exists, select
 
 from textspur.document import Document, Metadata
 from textspur.labels import Labels
@@ -25,12 +25,18 @@ from textspur.search.schema import (
 from textspur.search.words import WORDS, links, lowered, plain
 from textspur.storage.contents import read_extraction
 from textspur.warehouse import schema
+from textspur.warehouse.clippings_schema import fact_article, fact_page, fact_picture
 from textspur.warehouse.queries import entities_of
 from textspur.workspace import Workspace
 
 _submission, _chunk = schema.fact_submission.c, schema.fact_chunk.c
 # A file with no hash could not be read, and is no version of anything.
 INDEXED = _submission.is_current & _submission.sha256.is_not(None)
+_IS_ARTICLE = exists().where(fact_article.c.submission_key == _submission.submission_key)
+_HAS_PICTURES = exists().where(
+    fact_page.c.submission_key == _submission.submission_key,
+    fact_picture.c.page_key == fact_page.c.page_key,
+)
 # A title or a folder's name is too short to tell its language, and often not in the text's.
 _USUAL_LANGUAGES = ("de", "en")
 _SURE_CHARACTERS = 80
@@ -48,6 +54,8 @@ def documents(workspace: Workspace, keys: Sequence[int]) -> Iterator[tantivy.Doc
             schema.dim_collection.c.name.label("collection"),
             schema.dim_document.c.extraction,
             schema.fact_document.c.language_key,
+            _IS_ARTICLE.label("is_article"),
+            _HAS_PICTURES.label("has_pictures"),
         )
         .join_from(schema.fact_submission, schema.dim_collection)
         .outerjoin(schema.dim_document)
@@ -129,6 +137,7 @@ def _indexed(
         "collection_key": row.collection_key,
         "course_key": [row.course_key] if row.course_key else [],
         "fields": list(fields),
+        "holds": ["article"] * row.is_article + ["pictures"] * row.has_pictures,
         "dossiers": list(folders),
         "link_languages": list({language for language, _ in parts}),
         "text_languages": languages,

@@ -12,6 +12,8 @@ class Access(Struct, frozen=True):
     collection_keys: frozenset[int] = frozenset()
     course_keys: frozenset[int] = frozenset()
     is_unlimited: bool = False
+    # If set, only articles ("article"), or only those with pictures ("pictures").
+    holding: str = ""
 
 
 EVERYTHING = Access(is_unlimited=True)

@@ -63,7 +63,7 @@ def _schema() -> Schema:
     builder.add_text_field("links", tokenizer_name="raw", index_option="basic")
     for name in ("collection_key", "course_key"):
         builder.add_integer_field(name, indexed=True)
-    for name in ("fields", "dossiers", "link_languages", "text_languages"):
+    for name in ("fields", "holds", "dossiers", "link_languages", "text_languages"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in FACETS:
         builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")

@@ -40,6 +40,8 @@ class View:
                 + [term("course_key", key) for key in access.course_keys]
             )
             self._restriction.append((Occur.Must, worth(granted, 0)))
+        if access.holding:
+            self._restriction.append((Occur.Must, worth(term("holds", access.holding), 0)))
         if outdated:
             self._restriction.append((Occur.MustNot, _with_keys(outdated)))
 

@@ -42,10 +42,13 @@ def _engine(app: FastAPI, is_mounted: bool = False) -> Engine:
         return app.state.search
 
 
-def _view(request: Request, viewer: CurrentViewer) -> View:
-    access = Access(viewer.collection_keys, viewer.course_keys, viewer.is_admin)
+def view_of(request: Request, access: Access) -> View:
     engine = _engine(request.app, is_mounted=bool(request.app.state.airflow_login))
     return engine.view(access, _PATIENCE_SECONDS)
+
+
+def _view(request: Request, viewer: CurrentViewer) -> View:
+    return view_of(request, Access(viewer.collection_keys, viewer.course_keys, viewer.is_admin))
 
 
 SearchView = Annotated[View, Depends(_view)]

@@ -13,6 +13,7 @@ from textspur.document import Document
 from textspur.labels import Labels
 from textspur.report.bar import ticks
 from textspur.report.excerpts import next_word
+from textspur.settings import Kind
 from textspur.storage.contents import original_key
 from textspur.warehouse.reports import app_report, report_object
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
@@ -28,8 +29,9 @@ from textspur.web.record import (
     record_of,
     versions_of,
 )
-from textspur.web.rendering import render
+from textspur.web.rendering import redirect, render
 from textspur.web.reports import issue_report, issued_reports
+from textspur.web.room import room_of
 from textspur.workspace import Workspace
 
 router = APIRouter()
@@ -48,6 +50,9 @@ def show(
 ) -> Response:
     with workspace.warehouse.reading() as connection:
         record = record_of(connection, viewer, submission_key)
+        is_clipping = record.kind == Kind.CLIPPINGS
+        if is_clipping and room_of(connection, viewer).finds_article(connection, submission_key):
+            return redirect(request, f"/room/articles/{submission_key}")
         document = document_of(workspace, record) or Document(format="", text="", paragraphs=[])
         values = {
             "versions": versions_of(connection, viewer, record),
