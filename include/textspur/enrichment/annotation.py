@@ -84,7 +84,7 @@ def _entity_rows(models: dict[str, str], chunks: _Chunks) -> _Rows:
         its = [chunk for chunk in chunks if chunk.language_key == language]
         # A name in the overlap has been counted with the chunk before.
         texts = [chunk.text[chunk.overlap :] for chunk in its]
-        for chunk, found in zip(its, entities.entities_in(texts, language, model), strict=True):
+        for chunk, found in zip(its, entities.entities_in(texts, model), strict=True):
             for entity, mentions in found.items():
                 key = key_of(*entity)
                 rows[dim_entity].append({"entity_key": key, **entity._asdict()})

@@ -1,15 +1,19 @@
 """The people, organisations and places that a text names, by a spaCy pipeline."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from textspur.enrichment import proper_names
 from textspur.outcome import TextspurError
 from textspur.pretrained import model_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Span
 
 # Raise it when the same model and text would give other entities.
 VERSION = 1
@@ -18,6 +22,10 @@ _KINDS = {
     "PER": "person", "PERSON": "person", "ORG": "organisation",
     "LOC": "place", "GPE": "place", "FAC": "place",
 }  # fmt: skip
+_UNUSED = ["parser", "senter", "lemmatizer"]
+_CITED = re.compile(r" (?:et al\b|\((?:19|20)\d\d)")
+_BEFORE_PLACE = (" in ", "In ", " from ", " near ", " aus ", " nach ", " bei ")
+_AND = re.compile(" (?:and|und|&) ")
 
 
 class Entity(NamedTuple):
@@ -25,16 +33,48 @@ class Entity(NamedTuple):
     name: str
 
 
-def entities_in(texts: Sequence[str], language: str, model: str) -> Iterator[Counter[Entity]]:
-    """How often each text names each. The model is not loaded for no texts."""
+def entities_in(texts: Sequence[str], model: str) -> list[Counter[Entity]]:
+    """How often each part of one document names each. For no parts, no model is loaded."""
     if not texts:
-        return
+        return []
+    mentions = []
     for parsed in _pipeline(model).pipe((" ".join(text.split()) for text in texts), batch_size=16):
-        yield Counter(
-            Entity(_KINDS[span.label_], span.text[:80])
-            for span in parsed.ents
-            if span.label_ in _KINDS
-        )
+        text = parsed.text
+        found = filter(None, (_entity(span, text) for span in parsed.ents))
+        mentions.append([one for entity in found for one in _apart(entity)])
+    # Within a document, a name keeps the kind that it has most often.
+    kinds: dict[str, Counter[str]] = defaultdict(Counter)
+    for kind, name in chain.from_iterable(mentions):
+        kinds[name][kind] += 1
+    settled = {name: Entity(its.most_common(1)[0][0], name) for name, its in kinds.items()}
+    for name, entity in settled.items():
+        # The German genitive: "Chinas" beside "China".
+        if name.endswith("s") and (plain := settled.get(name[:-1])) and plain.kind == entity.kind:
+            settled[name] = plain
+    return [Counter(settled[name] for _, name in its) for its in mentions]
+
+
+def _entity(span: "Span", text: str) -> Entity | None:
+    kind, name = _KINDS.get(span.label_), proper_names.trimmed(span.text)
+    if not (kind and proper_names.is_spelt_as_name(name)):
+        return None
+    if kind != "person" and proper_names.is_institution(name):
+        return Entity("organisation", name)
+    start = text.index(name, span.start_char)
+    if _CITED.match(text, start + len(name)) and not name.isupper():
+        return Entity("person", name)
+    if kind == "place" and not (
+        text.endswith(_BEFORE_PLACE, 0, start) or proper_names.is_in_dictionary(name)
+    ):
+        return None
+    # A pipeline without a tagger leaves the part of speech empty.
+    is_proper = any(token.pos_ in ("PROPN", "") for token in span)
+    return Entity(kind, name) if is_proper and not proper_names.is_term(name) else None
+
+
+def _apart(entity: Entity) -> list[Entity]:
+    names = _AND.split(entity.name) if entity.kind == "person" else [entity.name]
+    return [Entity(entity.kind, name) for name in names]
 
 
 @cache
@@ -43,4 +83,10 @@ def _pipeline(model: str) -> "Language":
         import spacy
     except ImportError:
         raise TextspurError('Entities need the deep extra: pip install ".[deep]"') from None
-    return spacy.load(model_folder(model, ignore=["*.whl"]), enable=["ner"])
+    try:
+        pipeline = spacy.load(model_folder(model, ignore=["*.whl"]), exclude=_UNUSED)
+    except (OSError, ValueError) as error:
+        raise TextspurError(f"{model} is no spaCy pipeline that can be used: {error}") from None
+    if not any("doc.ents" in pipeline.get_pipe_meta(name).assigns for name in pipeline.pipe_names):
+        raise TextspurError(f"The spaCy pipeline {model} finds no entities.")
+    return pipeline
