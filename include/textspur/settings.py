@@ -101,6 +101,16 @@ class Screening(Section, frozen=True):
     candidates: Annotated[int, Meta(ge=1, le=1_000)] = 50
 
 
+class Deep(Section, frozen=True):
+    """A model is a name on huggingface.co, or a folder."""
+
+    model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    entity_models: dict[str, str] = {"de": "spacy/de_core_news_sm", "en": "spacy/en_core_web_sm"}
+    schedule: str = "0 5 * * *"
+    # How many of the DAG's tasks run at once, each on one core.
+    slots: Positive = 1
+
+
 class Hints(Section, frozen=True):
     frequent_name_submitters: Positive = 5
 
@@ -115,6 +125,7 @@ class Settings(Section, frozen=True):
     features: Features = Features()
     screening: Screening = Screening()
     hints: Hints = Hints()
+    deep: Deep = Deep()
 
 
 def home() -> Path:
