@@ -512,6 +512,24 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "etl_deep",
+        sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("extraction", sa.String(length=32), nullable=False),
+        sa.Column("recipe", sa.String(length=32), nullable=False),
+        sa.Column("sentences", sa.Integer(), nullable=False),
+        sa.Column("segment", sa.String(length=32), nullable=True),
+        sa.Column("is_aligned", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_key"],
+            ["dim_document.document_key"],
+            name=op.f("fk_etl_deep_document_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("document_key"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_table(
         "etl_dossier",
         sa.Column("dossier_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("location_key", sa.BigInteger(), nullable=False),
