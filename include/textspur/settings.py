@@ -105,7 +105,9 @@ class Deep(Section, frozen=True):
     """A model is a name on huggingface.co, or a folder."""
 
     model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    entity_models: dict[str, str] = {"de": "spacy/de_core_news_sm", "en": "spacy/en_core_web_sm"}
+    entity_models: dict[str, str] = msgspec.field(
+        default_factory=lambda: {"de": "spacy/de_core_news_md", "en": "spacy/en_core_web_md"}
+    )
     schedule: str = "0 5 * * *"
     # How many of the DAG's tasks run at once, each on one core.
     slots: Positive = 1
@@ -126,6 +128,10 @@ class Settings(Section, frozen=True):
     screening: Screening = Screening()
     hints: Hints = Hints()
     deep: Deep = Deep()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def home() -> Path:
