@@ -1,7 +1,7 @@
 """Read files without storing anything."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -17,8 +17,25 @@ from textspur.sources.walk import walk
 _LANGUAGE_SAMPLES = 50
 
 
-def read_files(paths: Iterable[str], limits: Limits) -> Iterator[tuple[File, Document | None]]:
-    """Each file, also of a folder or a ZIP, with its document or with its reason set."""
+class Result(NamedTuple):
+    """A file with its document, or with its reason set."""
+
+    file: File
+    document: Document | None = None
+    # With a text layer, where that was asked for and the file has scanned pages.
+    pdf: bytes | None = None
+
+
+def read_files(
+    paths: Iterable[str], limits: Limits, language: str | None = None
+) -> Iterator[tuple[File, Document | None]]:
+    """Each file, also of a folder or a ZIP. `language` is that of scanned pages."""
+    return (result[:2] for result in results(paths, limits, language, with_pdf=False))
+
+
+def results(
+    paths: Iterable[str], limits: Limits, language: str | None, with_pdf: bool
+) -> Iterator[Result]:
     # A path that does not exist is reported before any work is done.
     places = [(path, list(walk(absolute(path), {}))) for path in paths]
     with Parser(limits) as parser:
@@ -27,19 +44,26 @@ def read_files(paths: Iterable[str], limits: Limits) -> Iterator[tuple[File, Doc
             for file in files:
                 inside = relative(file.location, shown(absolute(path)))
                 file.path = f"{shown(path).rstrip('/')}/{inside}" if inside else shown(path)
-            yield from ((file, None) for file in files if file.reason)
+            yield from (Result(file) for file in files if file.reason)
             for file, data in fetch([file for file in files if not file.reason], {}, limits):
-                yield file, None if file.reason else _parse(parser, file, data)
+                yield (
+                    Result(file) if file.reason else _parse(parser, file, data, language, with_pdf)
+                )
 
 
-def _parse(parser: Parser, file: File, data: bytes) -> Document | None:
+def _parse(parser: Parser, file: File, data: bytes, language: str | None, with_pdf: bool) -> Result:
+    result = Result(file)
     try:
-        document = parser.read(data, file.location.rpartition("/")[2])
+        document, scans = parser.read_with_scans(data, file.location.rpartition("/")[2], language)
+        result = Result(file, document)
+        file.reason, file.detail = document.reason, document.detail
+        if with_pdf and scans:
+            return Result(
+                file, document, parser.searchable_pdf(data, len(document.page_starts), scans)
+            )
     except Refusal as refusal:
         refuse(file, refusal)
-        return None
-    file.reason, file.detail = document.reason, document.detail
-    return document
+    return result
 
 
 def describe(file: File, document: Document | None) -> dict[str, Any]:

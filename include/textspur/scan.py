@@ -64,6 +64,8 @@ class Scan(Struct, kw_only=True):
     language: str = ""
     # In reading order.
     blocks: list[Block] = []
+    # Whether it has next to no ink.
+    is_blank: bool = False
     # The language that its text turned out to be in, if that is not installed.
     lacking: str = ""
     # Set where the page could not be read. It then has no size and no blocks.

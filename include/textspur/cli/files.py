@@ -11,15 +11,34 @@ _files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 _EXCERPT = 300
 
 
+def _checked_language(_: click.Context, __: click.Parameter, language: str | None) -> str | None:
+    from textspur.outcome import TextspurError
+    from textspur.readers.scan.languages import check_name
+
+    try:
+        return language and check_name(language)
+    except TextspurError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+_language = click.option(
+    "--ocr-language",
+    metavar="NAME",
+    callback=_checked_language,
+    help="Of scanned pages, such as deu, eng, frk (Fraktur) or deu+eng. Detected by default.",
+)
+
+
 @click.command()
 @_files
+@_language
 @json_option
-def inspect(files: tuple[str, ...], as_json: bool) -> None:
+def inspect(files: tuple[str, ...], ocr_language: str | None, as_json: bool) -> None:
     """Show a file's text, metadata and flags. Nothing is stored."""
     from textspur.inspection import describe, read_files
     from textspur.settings import load_settings
 
-    for file, document in read_files(files, load_settings().limits):
+    for file, document in read_files(files, load_settings().limits, ocr_language):
         record = describe(file, document)
         if as_json:
             print_json(record)
@@ -60,10 +79,14 @@ def _excerpt(value: object) -> str:
     required=True,
     help="The folder to write to.",
 )
+@_language
+@click.option("--pdf", "with_pdf", is_flag=True, help="Also write each scan as a searchable PDF.")
 @json_option
-def text(files: tuple[str, ...], out: Path, as_json: bool) -> None:
+def text(
+    files: tuple[str, ...], out: Path, ocr_language: str | None, with_pdf: bool, as_json: bool
+) -> None:
     """Write each file's text to OUT/<stem>.txt. Nothing is stored."""
-    from textspur.inspection import read_files
+    from textspur.inspection import results
     from textspur.settings import load_settings
     from textspur.sources.file import shown
 
@@ -72,25 +95,30 @@ def text(files: tuple[str, ...], out: Path, as_json: bool) -> None:
     if out.resolve() in inputs:
         raise click.UsageError("--out must not be a folder that is being read.")
     taken = {path.name.casefold() for path in inputs if path.parent == out.resolve()}
-    for file, document in read_files(files, load_settings().limits):
-        target = None
-        if document:
-            target = out / _free_name(Path(file.path), taken)
-            target.write_text(document.text, encoding="utf-8", newline="")
+    for file, document, pdf in results(files, load_settings().limits, ocr_language, with_pdf):
+        written = {}
+        for key, suffix, data in (
+            ("out", "txt", document and document.text.encode()),
+            ("pdf", "pdf", pdf),
+        ):
+            if data is not None:
+                target = out / _free_name(Path(file.path), suffix, taken)
+                target.write_bytes(data)
+                written[key] = shown(str(target))
         if as_json:
             record = {"file": file.path, "status": file.status, "reason": file.reason}
-            print_json(record | {"out": target and shown(str(target))})
-        elif target:
-            say(shown(str(target)))
+            print_json(record | {"out": None} | written)
+        elif written:
+            say("\n".join(written.values()))
         if file.reason:
             say(f"{file.path}: {file.reason}. {file.reason.advise(file.detail)}", err=True)
 
 
-def _free_name(path: Path, taken: set[str]) -> str:
+def _free_name(path: Path, suffix: str, taken: set[str]) -> str:
     """Two files with one stem must not overwrite each other's text, nor an input."""
-    name, number = f"{path.stem}.txt", 1
+    name, number = f"{path.stem}.{suffix}", 1
     while name.casefold() in taken:
-        name = f"{path.name}.txt" if number == 1 else f"{path.name}.{number}.txt"
+        name = f"{path.name}.{suffix}" if number == 1 else f"{path.name}.{number}.{suffix}"
         number += 1
     taken.add(name.casefold())
     return name

@@ -13,10 +13,17 @@ from textspur.outcome import Reason, Refusal
 from textspur.processes import meet_parent
 from textspur.readers import read
 from textspur.readers.oddities import flag_oddities
+from textspur.readers.parser import Binding, Reading, Recognising
+from textspur.readers.scan import recognise
+from textspur.scan import Scan
 from textspur.settings import Limits
 
 # From a question, a file and the limits to an answer.
 Job = Callable[[bytes, bytes, Limits], object]
+
+_QUESTION = msgspec.json.Decoder(Reading | Recognising | Binding)
+# The file whose pages are being recognised.
+_kept: dict[str, bytes] = {}
 
 
 def serve(connection: Connection, limits: Limits, job: Job) -> None:
@@ -36,10 +43,30 @@ def serve(connection: Connection, limits: Limits, job: Job) -> None:
         signal.alarm(0)
 
 
-def _read(name: bytes, data: bytes, limits: Limits) -> Document:
-    document = read(data, limits, os.fsdecode(name))
+def _read(asked: bytes, data: bytes, limits: Limits) -> Document | Scan | bytes | None:
+    question = _QUESTION.decode(asked)
+    if isinstance(question, Recognising):
+        return _recognise(question, data, limits)
+    _kept.clear()
+    if isinstance(question, Binding):
+        from textspur.readers.scan.pdf import searchable_pdf
+
+        return searchable_pdf((data, at, question.scans.get(at)) for at in range(question.pages))
+    document = read(data, limits, os.fsdecode(question.name), question.scans)
     flag_oddities(document)
     return document
+
+
+def _recognise(question: Recognising, data: bytes, limits: Limits) -> Scan | None:
+    from textspur.readers.scan.images import page_image
+
+    if data:
+        _kept.clear()
+        _kept[question.file] = data
+    if question.file not in _kept:
+        return None
+    image = page_image(_kept[question.file], question.page, limits)
+    return recognise(image, question.language, question.likely)
 
 
 def _answer(job: Job, question: bytes, data: bytes, limits: Limits) -> bytes:

@@ -1,8 +1,10 @@
 """A file's bytes, and its container, which is opened once for all formats that ask."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from textspur.scan import Scan
 from textspur.settings import Limits
 
 if TYPE_CHECKING:
@@ -11,8 +13,10 @@ if TYPE_CHECKING:
 
 
 class Content:
-    def __init__(self, data: bytes, limits: Limits, name: str = "") -> None:
-        self.data, self.limits, self.name = data, limits, name
+    def __init__(
+        self, data: bytes, limits: Limits, name: str = "", scans: Mapping[int, Scan] | None = None
+    ) -> None:
+        self.data, self.limits, self.name, self.scans = data, limits, name, scans or {}
 
     @property
     def is_zip(self) -> bool:

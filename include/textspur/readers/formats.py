@@ -17,6 +17,8 @@ _HTML_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _RTF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf")
+# The formats whose pages can be shown as they are printed.
+DRAWN_FORMATS = ("pdf", "tif", "png", "jpg")
 _IMAGE_STARTS = {
     "tif": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
     "png": (b"\x89PNG\r\n\x1a\n",),
@@ -46,6 +48,10 @@ def image_format(data: bytes) -> str | None:
     return next((name for name, starts in _IMAGE_STARTS.items() if data.startswith(starts)), None)
 
 
+def _is_image(content: Content) -> bool:
+    return bool(image_format(content.data))
+
+
 def _is_rtf(content: Content) -> bool:
     return bool(_RTF_START.match(content.data))
 
@@ -68,7 +74,7 @@ def _is_html(content: Content) -> bool:
 def read_pdf(content: Content) -> Document:
     from textspur.readers.pdf import reader
 
-    return reader.read_pdf(content.data, content.limits)
+    return reader.read_pdf(content.data, content.limits, content.scans)
 
 
 def _is_broken_compound(content: Content) -> bool:
@@ -88,6 +94,7 @@ FORMATS = (
     Format(_compound_with("WordDocument"), "textspur.readers.office.doc:read_doc"),
     Format(_compound_with("Workbook", "Book"), "textspur.readers.office.xls:read_xls"),
     Format(_is_broken_compound, "textspur.readers.formats:refuse_as_damaged"),
+    Format(_is_image, "textspur.readers.scan.reader:read_image"),
     Format(_is_rtf, "textspur.readers.office.rtf:read_rtf"),
     Format(_is_pdf, "textspur.readers.formats:read_pdf"),
     Format(_is_html, "textspur.readers.html:read_html"),

@@ -1,4 +1,4 @@
-"""A PDF's pages for any thread. PDFium is not thread-safe, and a file may hang or crash it."""
+"""The pages of a PDF or a scan, for any thread. PDFium is not thread-safe, and a file may hang or crash it."""
 
 from collections.abc import Callable
 from threading import Lock
@@ -8,15 +8,19 @@ from msgspec import Struct, structs
 
 from textspur.outcome import Reason, Refusal
 from textspur.readers.parser import Guarded
+from textspur.scan import Scan
 from textspur.settings import Limits
 
 
 class Question(Struct):
-    sha256: str
+    # Names the content, and the reading of it that the spans belong to.
+    file: str
     # Counts from 1.
     page: int
     # Of `Document.text`. None asks for the image.
     spans: list[tuple[int, int]] | None = None
+    # The painter adds these when it sends the file.
+    scans: dict[int, Scan] = {}
 
 
 class View(Struct):
@@ -38,17 +42,24 @@ class Painter(Guarded):
 
     def __init__(self, limits: Limits, seconds: int) -> None:
         limits = structs.replace(limits, seconds=min(seconds, limits.seconds))
-        super().__init__("textspur.readers.pdf.viewing", limits)
+        super().__init__("textspur.readers.viewing", limits)
         self._lock = Lock()
 
-    def view(self, question: Question, load: Callable[[], bytes]) -> View:
-        """Raises `Refusal`. `load` is called only if the child does not have the file open."""
+    def view(
+        self,
+        question: Question,
+        load: Callable[[], bytes],
+        load_scans: Callable[[], dict[int, Scan]] = dict,
+    ) -> View:
+        """Raises `Refusal`. Nothing is loaded if the child has the file open."""
         # Otherwise one file that hangs would in time tie up every thread.
         if not self._lock.acquire(timeout=self._limits.seconds):
             raise Refusal(Reason.TIMEOUT)
         try:
-            asked = msgspec.json.encode(question)
-            view = self.ask(asked, b"", _ANSWER) or self.ask(asked, load(), _ANSWER)
+            view = self.ask(msgspec.json.encode(question), b"", _ANSWER)
+            if view is None:
+                whole = structs.replace(question, scans=load_scans())
+                view = self.ask(msgspec.json.encode(whole), load(), _ANSWER)
         finally:
             self._lock.release()
         if view is None:

@@ -3,7 +3,8 @@
 import zlib
 
 from textspur.readers.pdf.file import PdfFile
-from textspur.readers.pdf.reader import read_pages, read_pdf
+from textspur.readers.pdf.pages import read_content
+from textspur.readers.pdf.reader import read_pdf
 from textspur.settings import Limits
 
 # Extra objects are numbered from here.
@@ -68,7 +69,7 @@ def read(data, **limits):
 
 def first_page(data):
     with PdfFile(data) as file:
-        return read_pages(file, Limits())[0]
+        return read_content(file, Limits(), {}).pages[0]
 
 
 def flags(document):

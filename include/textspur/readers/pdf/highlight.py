@@ -1,4 +1,4 @@
-"""Spans of a PDF's text back to rectangles on its pages.
+"""Spans of the text of a PDF or a scan back to rectangles on its pages.
 
 Nothing is stored for this: the file is read again, which gives the same text.
 """
@@ -6,7 +6,7 @@ Nothing is stored for this: the file is read again, which gives the same text.
 import math
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -18,7 +18,10 @@ from textspur.readers.pdf.frame import Frame
 from textspur.readers.pdf.layout import lay_out
 from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Line, Page
-from textspur.readers.pdf.reader import read_pages
+from textspur.readers.pdf.pages import read_content
+from textspur.readers.scan.pages import Glyph, glyphs_of
+from textspur.readers.scan.reader import read_pages
+from textspur.scan import Scan
 from textspur.settings import Limits
 
 _LOOSE_ACCENTS = "`´¨ˆˇ˘˙˚˛˜˝¯¸"
@@ -26,8 +29,6 @@ _LETTER_WIDTH = 0.55
 _LONGEST_ALIGNED = 2000
 
 Box = tuple[float, float, float, float]
-# A character as the file has it, and its box with the page's text upright.
-Glyph = tuple[str, Box]
 
 
 class Rectangle(NamedTuple):
@@ -43,9 +44,15 @@ class Rectangle(NamedTuple):
 class Highlighter:
     """Reads the file once. After that, a span costs only its own pages."""
 
-    def __init__(self, pdf: PdfFile, limits: Limits) -> None:
-        """`limits` are those that the document was read with."""
-        self._pdf, self._pages = pdf, read_pages(pdf, limits)
+    def __init__(
+        self, file: PdfFile | bytes, limits: Limits, scans: Mapping[int, Scan] | None = None
+    ) -> None:
+        """Bytes are an image file. `limits` and `scans` are those that it was read with."""
+        self._file, self._scans = file, scans or {}
+        if isinstance(file, bytes):
+            self._pages = read_pages(file, limits, self._scans).pages
+        else:
+            self._pages = read_content(file, limits, self._scans).pages
         layout = lay_out(self._pages)
         self._lines = [(block.page, line) for block in layout.blocks for line in block.lines]
         self._starts = list(accumulate(map(len, layout.pieces), initial=0))
@@ -65,11 +72,18 @@ class Highlighter:
             if not line.text[first:last].strip():
                 continue
             if page not in self._glyphs:
-                with OpenPage(self._pdf, page) as opened:
-                    self._glyphs = {page: _glyphs(opened, self._pages[page].turn)}
+                self._glyphs = {page: self._read_glyphs(page)}
             box = _part(line, first, last, self._glyphs[page][line.start : line.end])
+            if line.upright and not self._pages[page].is_scan:
+                box = box[0], line.top, box[2], line.bottom
             marks.append(Rectangle(page + 1, *_displayed(box, self._pages[page])))
         return marks
+
+    def _read_glyphs(self, page: int) -> list[Glyph]:
+        if self._pages[page].is_scan:
+            return glyphs_of(self._scans[page])
+        with OpenPage(self._file, page) as opened:
+            return _glyphs(opened, self._pages[page].turn)
 
 
 def _glyphs(page: OpenPage, turn: int) -> list[Glyph]:
@@ -82,8 +96,7 @@ def _glyphs(page: OpenPage, turn: int) -> list[Glyph]:
 
 def _part(line: Line, first: int, last: int, glyphs: list[Glyph]) -> Box:
     """The box of line.text[first:last]."""
-    box = _union([box for box in _letter_boxes(line, glyphs)[first:last] if box])
-    return (box[0], line.top, box[2], line.bottom) if line.upright else box
+    return _union([box for box in _letter_boxes(line, glyphs)[first:last] if box])
 
 
 def _letter_boxes(line: Line, glyphs: list[Glyph]) -> list[Box | None]:

@@ -20,6 +20,8 @@ class Line(Struct, gc=False):
     # The range of PDFium's character indices that the line was made from.
     start: int = 0
     end: int = 0
+    # On a scan, the number of its column in the order of reading.
+    column: int = 0
 
 
 class Page(Struct):
@@ -30,3 +32,5 @@ class Page(Struct):
     # Degrees by which the text is turned clockwise on the page as it is displayed. Width, height
     # and boxes are those of the page turned back.
     turn: int = 0
+    # Whether its lines come from OCR. It is then displayed straightened.
+    is_scan: bool = False

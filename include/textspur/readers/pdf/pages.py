@@ -1,6 +1,7 @@
 """Go through a PDF's pages once, with only one group of them open at a time."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import ExitStack
 from itertools import repeat
 
@@ -12,18 +13,18 @@ from textspur.readers.pdf.annotations import Annotations, read_annotations
 from textspur.readers.pdf.characters import LINE_END_HYPHEN, Span
 from textspur.readers.pdf.file import PdfFile
 from textspur.readers.pdf.groups import Group, open_group
-from textspur.readers.pdf.hidden import STAMP_CHARACTERS, find_hidden
+from textspur.readers.pdf.hidden import find_hidden
 from textspur.readers.pdf.lines import read_lines
 from textspur.readers.pdf.page import Page
-from textspur.readers.pdf.pictures import hash_pictures, is_mostly_picture
+from textspur.readers.pdf.pictures import hash_pictures
 from textspur.readers.pdf.piles import find_piles
 from textspur.readers.pdf.repair import Repair
+from textspur.readers.pdf.scanned import Suspects, find_scanned
+from textspur.scan import Scan
 from textspur.settings import Limits
 
 HIDDEN_TEXT = "hidden_text"
 UNKNOWN_GLYPHS = "unknown_glyphs"
-
-_MARGIN = 0.1
 
 
 class Content(Struct):
@@ -35,15 +36,18 @@ class Content(Struct):
     pictures: list[str] = []
     # For each flag, its count on each page.
     counts: dict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
-    # Pages that would not load, that draw nothing, and that are a picture with next to no text.
+    # Pages that would not load, that draw nothing, and that are a picture of text.
     unloaded: list[int] = []
     blank: list[int] = []
     scanned: list[int] = []
+    suspects: Suspects = field(default_factory=lambda: Suspects([], [], []))
+    # What OCR has read of the scanned ones.
+    scans: dict[int, Scan] = {}
     # Where the limit on characters was reached.
     last_page: int | None = None
 
 
-def read_content(pdf: PdfFile, limits: Limits) -> Content:
+def read_content(pdf: PdfFile, limits: Limits, scans: Mapping[int, Scan]) -> Content:
     content, repair, room = Content(), Repair(pdf), limits.characters
     while (first := len(content.pages)) < len(pdf) and room >= 0:
         with ExitStack() as stack:
@@ -57,11 +61,28 @@ def read_content(pdf: PdfFile, limits: Limits) -> Content:
         content.last_page = len(content.pages) - 1
         content.pages += [Page(0, 0, []) for _ in range(unread)]
     repair.finish(content.pages)
-    for index, done in enumerate(content.pages):
-        for name, count in _tidy(done).items():
+    known = {index for index in scans if 0 <= index < len(content.pages)}
+    content.scanned = find_scanned(pdf, content.pages, content.suspects, known)
+    finish_pages(content, limits, scans)
+    return content
+
+
+def finish_pages(content: Content, limits: Limits, scans: Mapping[int, Scan]) -> None:
+    """Put in what OCR has read, which includes any header in real type, and clean the lines."""
+    content.scans = {index: scans[index] for index in content.scanned if index in scans}
+    if content.scans:
+        from textspur.readers.scan.pages import pages_of
+
+        for index, page in pages_of(content.scans).items():
+            if page.lines:
+                content.pages[index] = page
+        content.blank += [index for index, scan in content.scans.items() if scan.is_blank]
+    for index, page in enumerate(content.pages):
+        counts = _tidy(page)
+        # A letter of another alphabet is a slip of the OCR there, not a student's trick.
+        for name, count in () if page.is_scan else counts.items():
             content.counts[name][index] = count
     _cut(content, limits.characters)
-    return content
 
 
 def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -> None:
@@ -86,8 +107,8 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
         content.pictures += hash_pictures(objects)
         if not objects.handles:
             content.blank.append(index)
-        elif len(raw) <= STAMP_CHARACTERS and _is_bare(done) and is_mostly_picture(page, objects):
-            content.scanned.append(index)
+        else:
+            content.suspects.consider(index, page, objects, done)
         content.pages.append(done)
 
 
@@ -96,13 +117,6 @@ def _blanked(text: str, spans: list[Span]) -> str:
     for start, end in spans:
         characters[start:end] = " " * (end - start)
     return "".join(characters)
-
-
-def _is_bare(page: Page) -> bool:
-    """Whether all its text is in the head or the foot."""
-    return not any(
-        _MARGIN * page.height < line.top < (1 - _MARGIN) * page.height for line in page.lines
-    )
 
 
 def _tidy(page: Page) -> Counter[str]:

@@ -34,8 +34,14 @@ def hash_pictures(objects: Objects) -> list[str]:
 
 
 def is_mostly_picture(page: OpenPage, objects: Objects) -> bool:
-    """A scanner may cut its picture into strips."""
+    return picture_share(page, objects) > _SCAN_SHARE
+
+
+def picture_share(page: OpenPage, objects: Objects) -> float:
+    """Of all pictures together, since a scanner may cut its picture into strips."""
+    if api.FPDF_PAGEOBJ_IMAGE not in objects.kinds.tobytes():
+        return 0
     boxes = objects.boxes[objects.kinds == api.FPDF_PAGEOBJ_IMAGE]
     left, bottom, right, top = page.box
     covered = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum()
-    return bool(covered > _SCAN_SHARE * (right - left) * (top - bottom))
+    return float(covered / max((right - left) * (top - bottom), 1))

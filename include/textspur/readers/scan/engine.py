@@ -15,6 +15,8 @@ from textspur.readers.scan.languages import data_folder, install_advice
 from textspur.scan import Block, Box, Line, Word, around
 
 _TAKEN_SIGNALS = ("SIGINT", "SIGHUP", "SIGALRM", "SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE")
+# Or an old text would match no new one.
+_MODERN = str.maketrans("ſꝛ⸗", "sr-")
 _SETTINGS = {"debug_file": os.devnull}
 
 
@@ -108,6 +110,6 @@ def _words(engine: Any) -> Iterator[Any]:
 
 def _text(at: Any, level: int) -> str:
     try:
-        return "".join(clean(at.GetUTF8Text(level)).split())
+        return "".join(clean(at.GetUTF8Text(level)).split()).translate(_MODERN)
     except RuntimeError:  # a word without text, such as a rule
         return ""

@@ -5,8 +5,10 @@ import math
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
+from operator import add
 
-from PIL import Image, ImageFile
+from PIL import Image, ImageFile, TiffImagePlugin
 
 from textspur.outcome import Reason, Refusal
 from textspur.readers.formats import image_format
@@ -16,6 +18,9 @@ from textspur.settings import Limits
 # A sheet of A2 at 600 dpi has 139 million. Tesseract counts a side in 16 bits.
 MOST_PIXELS, LONGEST_SIDE = 150_000_000, 32_000
 _CREDIBLE_DPI = range(100, 2401)
+# The tags with the starts and lengths of strips, and of tiles.
+_TIFF_PIECES = ((273, 279), (324, 325))
+_TIFF_KIND, _TIFF_PREVIEW = 254, 1
 _BACK = {
     90: Image.Transpose.ROTATE_90,
     180: Image.Transpose.ROTATE_180,
@@ -34,11 +39,50 @@ def page_image(data: bytes, index: int, limits: Limits) -> Image.Image:
         with PdfFile(data) as pdf:
             return draw_page(pdf, index)
     with decoding():
-        file = open_image(data)
-        file.seek(index)
+        return decoded(open_page(data, index))
+
+
+def open_page(data: bytes, index: int) -> ImageFile.ImageFile:
+    """An image file at one of its pages, with the pixels not yet decoded."""
+    for file in islice(_pages(data), index, None):
         check_size(file)
-        file.load()
-        return _with_square_pixels(_plain(file))
+        return file
+    raise Refusal(Reason.DAMAGED)
+
+
+def decoded(file: ImageFile.ImageFile) -> Image.Image:
+    file.load()
+    image, size = _plain(file), square_size(file)
+    return image if size == image.size else image.resize(size, Image.Resampling.NEAREST)
+
+
+def count_pages(data: bytes, limits: Limits) -> int:
+    """Refuses an image file that is too large or cut off, from its headers alone."""
+    count = 0
+    with decoding():
+        for count, file in enumerate(_pages(data), 1):
+            check_size(file)
+            if count > limits.pages:
+                raise Refusal(Reason.TOO_LARGE, f"It has over {limits.pages} pages: limits.pages.")
+            tags = getattr(file, "tag_v2", {})
+            for starts, lengths in _TIFF_PIECES:
+                ends = map(add, tags.get(starts, ()), tags.get(lengths, ()))
+                if max(ends, default=0) > len(data):
+                    raise Refusal(Reason.DAMAGED, "Its end is missing.")
+    return count
+
+
+def _pages(data: bytes) -> Iterator[ImageFile.ImageFile]:
+    """Further frames of a PNG or JPEG are no pages, and neither is a TIFF's preview."""
+    file = open_image(data)
+    yield file
+    while isinstance(file, TiffImagePlugin.TiffImageFile):
+        try:
+            file.seek(file.tell() + 1)
+        except EOFError:
+            return
+        if not file.tag_v2.get(_TIFF_KIND, 0) & _TIFF_PREVIEW:
+            yield file
 
 
 def open_image(data: bytes) -> ImageFile.ImageFile:
@@ -66,8 +110,8 @@ def check_size(image: Image.Image) -> None:
 
 def stated_dpi(image: Image.Image) -> int | None:
     """None also for the 72 or 96 that programs write when they do not know."""
-    across, _ = _resolution(image)
-    return round(across) if round(across) in _CREDIBLE_DPI else None
+    dpi = round(max(_resolution(image)))
+    return dpi if dpi in _CREDIBLE_DPI else None
 
 
 def turned_back(image: Image.Image, rotation: int) -> Image.Image:
@@ -107,13 +151,10 @@ def _plain(image: Image.Image) -> Image.Image:
     return plain
 
 
-def _with_square_pixels(image: Image.Image) -> Image.Image:
+def square_size(image: Image.Image) -> tuple[int, int]:
     """A fax has half as many rows to the inch as columns."""
     across, down = _resolution(image)
-    if min(across, down) < 50 or not 1.2 < max(across, down) / min(across, down) < 4.5:
-        return image
     finer = max(across, down)
-    size = round(image.width * finer / across), round(image.height * finer / down)
-    square = image.resize(size, Image.Resampling.NEAREST)
-    square.info = {"dpi": (finer, finer)}
-    return square
+    if min(across, down) < 50 or not 1.2 < finer / min(across, down) < 4.5:
+        return image.size
+    return round(image.width * finer / across), round(image.height * finer / down)

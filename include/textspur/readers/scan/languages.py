@@ -55,13 +55,14 @@ def name_for(code: str) -> str | None:
     return _BY_CODE.get(code)
 
 
-def check_name(language: str) -> None:
+def check_name(language: str) -> str:
     """Raises `TextspurError` unless it is a name such as deu, or several joined by "+"."""
     for name in language.split("+"):
         if name not in _NAMES and name not in installed_languages():
             hint = name_for(name.lower())
             advice = f"Use {hint}." if hint else "Names are such as deu, eng, frk or deu+eng."
             raise TextspurError(f"{name!r} is not the name of an OCR language. {advice}")
+    return language
 
 
 def require(language: str | None) -> str | None:

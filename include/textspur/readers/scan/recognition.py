@@ -11,6 +11,7 @@ from textspur.readers.scan.survey import letter_height, slope, survey
 from textspur.scan import Block, Box, Scan
 
 _LETTER_PIXELS = 16
+_BLANK_SHARE = 0.005
 # A middling letter of body text, in inches.
 _LETTER_INCHES = 0.072
 
@@ -27,6 +28,7 @@ def read_page(image: Image.Image, language: str | None, likely: str) -> Scan:
     letter = letter_height(rows)
     scan = Scan(width=width, height=height, dpi=stated_dpi(image) or 300, language=found.language)
     if not letter:
+        scan.is_blank = page.ink_share < _BLANK_SHARE
         return scan
     scan.rotation, scan.skew = found.rotation, -slope(rows) if is_sideways else slope(rows)
     scale = min(_LETTER_PIXELS / letter, 1)

@@ -20,19 +20,28 @@ class Survey(NamedTuple):
 
     across: Rows
     down: Rows
+    # Of the page, without its edges.
+    ink_share: float
+
+    @property
+    def main(self) -> Rows:
+        return max(self.across, self.down, key=lambda rows: len(rows.letters))
 
 
 def survey(grey: Image.Image) -> Survey:
     step = max(int(math.sqrt(grey.width * grey.height / _PIXELS)), 1)
     while True:
-        both = find_rows(find_ink(whitened(grey.reduce(step))))
+        ink = find_ink(whitened(grey.reduce(step)))
+        both = find_rows(ink)
         height = letter_height(max(both, key=lambda rows: len(rows.letters)))
         if step == 1 or not 0 < height < _CLEAR_LETTER:
             break
         step = max(int(step * height / _CLEAR_LETTER), 1)
-    return Survey(
-        *(rows._replace(letters=rows.letters * step, boxes=rows.boxes * step) for rows in both)
+    across, down = (
+        rows._replace(letters=rows.letters * step, boxes=rows.boxes * step) for rows in both
     )
+    inner = ink[tuple(slice(side // 10, side - side // 10) for side in ink.shape)]
+    return Survey(across, down, np.count_nonzero(inner) / inner.size)
 
 
 def letter_height(rows: Rows) -> float:

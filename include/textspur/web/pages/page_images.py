@@ -1,16 +1,26 @@
-"""A page of a PDF as an image, and the marks to lay over it."""
+"""A page of a PDF or a scan as an image, the marks to lay over it, and a scan as a PDF."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import Annotated
+from pathlib import PurePosixPath
+from threading import Lock
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy import Row
 
-from textspur.outcome import Refusal
+from textspur.outcome import Reason, Refusal
+from textspur.readers.formats import DRAWN_FORMATS
 from textspur.readers.painter import Painter, Question, View
+from textspur.readers.parser import Parser
+from textspur.scan import Scan
 from textspur.settings import Limits
 from textspur.storage.contents import original_key
+from textspur.storage.scans import stored_scans
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
+from textspur.web.downloads import download
 from textspur.web.paging import PageNumber
 from textspur.web.problem import Problem
 from textspur.web.record import record_of
@@ -22,6 +32,8 @@ router = APIRouter()
 # The first marks in a file take a reading of all of it. Images have a child of their own, and so
 # never wait for that.
 _IMAGE_SECONDS, _MARKS_SECONDS = 20, 90
+# Each takes a process and a few times the file's size.
+_BINDING = Lock()
 _COLOURS = {"current": "#ffd75e", "counted": "#fff0b8", "excluded": "#d9e0e5"}
 _SPAN = re.compile(rf"({'|'.join(_COLOURS)})-(\d{{1,9}})-(\d{{1,9}})")
 
@@ -64,19 +76,51 @@ def marks(
     )
 
 
+@router.get("/submissions/{submission_key}/searchable")
+def searchable(
+    request: Request, viewer: CurrentViewer, workspace: SharedWorkspace, submission_key: Key
+) -> Response:
+    with workspace.warehouse.reading() as connection:
+        record = record_of(connection, viewer, submission_key)
+    if not (record.pages and (scans := _scans(workspace, record))):
+        raise Problem(404)
+    with _drawing(), _BINDING, Parser(workspace.settings.limits) as parser:
+        content = parser.searchable_pdf(_original(workspace, record), record.pages, scans)
+    log_access(request, "download", submission_key, detail="searchable")
+    return download(content, f"{PurePosixPath(record.path).stem}.pdf", "application/pdf")
+
+
 def _view(
     workspace: Workspace, viewer: Viewer, key: int, page: int, spans: list[tuple[int, int]] | None
 ) -> View:
     with workspace.warehouse.reading() as connection:
         record = record_of(connection, viewer, key)
-    if record.format != "pdf" or page > (record.pages or 0):
+    if record.format not in DRAWN_FORMATS or page > (record.pages or 0):
         raise Problem(404)
     seconds = _IMAGE_SECONDS if spans is None else _MARKS_SECONDS
-    try:
+    with _drawing():
         return _painter(workspace.settings.limits, seconds).view(
-            Question(record.sha256, page, spans),
-            lambda: workspace.store.read(original_key(record.sha256)),
+            Question(f"{record.sha256} {record.extraction} {record.reason}", page, spans),
+            lambda: _original(workspace, record),
+            lambda: _scans(workspace, record),
         )
+
+
+def _original(workspace: Workspace, record: Row[Any]) -> bytes:
+    return workspace.store.read(original_key(record.sha256))
+
+
+def _scans(workspace: Workspace, record: Row[Any]) -> dict[int, Scan]:
+    """Those that its text was made with. While it waits, OCR may be half done."""
+    if record.reason == Reason.OCR_PENDING:
+        return {}
+    return stored_scans(workspace.store, record.sha256)
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    try:
+        yield
     except (Refusal, FileNotFoundError):
         raise Problem(422, "document.no_image") from None
 

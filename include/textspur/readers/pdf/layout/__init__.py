@@ -9,7 +9,7 @@ from textspur.readers.pdf.layout.flow import paragraphs_of
 from textspur.readers.pdf.layout.hyphens import JOINERS, Hyphens
 from textspur.readers.pdf.layout.kinds import mark_kinds
 from textspur.readers.pdf.layout.margins import without_margins
-from textspur.readers.pdf.layout.order import frames
+from textspur.readers.pdf.layout.order import columns_as_read, frames
 from textspur.readers.pdf.layout.style import body_style
 from textspur.readers.pdf.layout.title import mark_title_pages
 from textspur.readers.pdf.page import Page
@@ -38,7 +38,7 @@ def lay_out(pages: list[Page]) -> Layout:
     style = body_style(pages)
     columns = []
     for index, lines in enumerate(without_margins(pages, style)):
-        for frame in frames(lines):
+        for frame in columns_as_read(lines) if pages[index].is_scan else frames(lines):
             columns.append(cut(frame, index, style))
             mark_kinds(columns[-1], style, pages[index].height)
         columns += [[Block([line], index, line.left, line.right)] for line in turned[index]]

@@ -35,6 +35,11 @@ def frames(lines: list[Line], depth: int = 1) -> list[list[Line]]:
     return found
 
 
+def columns_as_read(lines: list[Line]) -> list[list[Line]]:
+    """OCR has seen the rules and pictures too, so its order stands."""
+    return [list(column) for _, column in groupby(lines, attrgetter("column"))]
+
+
 def _gutter(lines: list[Line]) -> float | None:
     """The x just before the edge at which most lines of text start to the right of others."""
     long = [line for line in lines if len(line.text) > _COLUMN_LENGTH]
