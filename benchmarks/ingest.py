@@ -14,9 +14,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.running import Cost, measure
+from benchmarks.running import TEXTSPUR, Cost, measure
 
-INGEST = [sys.executable, "-m", "textspur", "ingest", "--no-screen", "--json"]
+INGEST = [*TEXTSPUR, "ingest", "--no-screen", "--json"]
 
 
 def copy_distinctly(originals: list[Path], copies: int, folder: Path) -> None:

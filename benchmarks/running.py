@@ -2,8 +2,11 @@
 
 import os
 import subprocess
+import sys
 import time
 from typing import NamedTuple
+
+TEXTSPUR = [sys.executable, "-m", "textspur"]
 
 
 class Cost(NamedTuple):

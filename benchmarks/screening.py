@@ -9,14 +9,12 @@ the archive's findings hold, and what it costs to check one thesis.
 import argparse
 import json
 import random
-import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.corpus import Corpus
-from benchmarks.running import measure
+from benchmarks.running import TEXTSPUR, measure
 
-TEXTSPUR = [sys.executable, "-m", "textspur"]
 _THESIS_DOCUMENTS, _CHECKS = 8, 5
 
 

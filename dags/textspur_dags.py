@@ -10,8 +10,10 @@ def batch(discovered: tasks.Handover) -> None:
     tasks.load(tasks.features(tasks.preprocess(tasks.chunk(tasks.extract(discovered)))))
 
 
-def pipeline(*, by_interval: bool) -> None:
-    loaded = batch.expand(discovered=tasks.discover(by_interval))
+def pipeline(*, by_interval: bool = False, scans: bool = False) -> None:
+    loaded = batch.expand(discovered=tasks.discover(by_interval, scans))
+    if not scans:
+        loaded >> tasks.hand_over(by_interval)
     lots = tasks.index()
     loaded >> lots
     tasks.align.expand(lot=lots) >> tasks.screen.expand(lot=lots) >> tasks.summary()
@@ -29,7 +31,7 @@ def textspur_ingest() -> None:
     A refused file leaves the run green. A source that cannot be listed, or a batch that did not
     finish, makes it red, and the next run picks up the rest.
     """
-    pipeline(by_interval=False)
+    pipeline()
 
 
 @dag(schedule=options.SEMESTERS, params=options.BACKFILL_FORM, **options.COMMON)
@@ -45,5 +47,25 @@ def textspur_semesters() -> None:
     pipeline(by_interval=True)
 
 
+@dag(
+    schedule=[options.SCANS_WAIT],
+    params=options.BACKFILL_FORM,
+    is_paused_upon_creation=False,
+    max_active_tasks=options.OCR_TASKS,
+    **options.COMMON,
+)
+def textspur_scans() -> None:
+    """
+    ### Read scans and clippings by OCR
+
+    The other DAGs load a scan without its text and leave the rest to this one, which they start.
+    It also turns each folder of a clipping collection into articles.
+
+    A page is read once, so a run that is stopped loses next to nothing.
+    """
+    pipeline(scans=True)
+
+
 textspur_ingest()
+textspur_scans()
 textspur_semesters()

@@ -33,6 +33,7 @@ def ingest(
     pattern: str | None = None,
     manifest: Place | None = None,
     semester: str | None = None,
+    ocr_language: str | None = None,
     again: bool = False,
     screen: bool = True,
     workers: int | None = None,
@@ -47,6 +48,7 @@ def ingest(
         semester=require_semester(semester),
         again=again,
         screen=screen,
+        ocr_language=ocr_language,
     )
     with Workspace() as workspace:
         summary = runner.ingest(workspace, request, workers)

@@ -96,6 +96,7 @@ class Reason(StrEnum):
         Status.SKIPPED,
         "It is a lock file, a hidden folder or the like. Rename it if it holds real work.",
     )
+    BLANK = "blank", Status.SKIPPED, "The page is blank, and belongs to no article."
     NO_FILE = (
         "no_file",
         Status.SKIPPED,

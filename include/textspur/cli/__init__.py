@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from textspur.cli.backup import backup, restore
 from textspur.cli.embedded import airflow, run, up
 from textspur.cli.files import inspect, text
 from textspur.cli.forget import forget
@@ -41,6 +42,8 @@ class _Commands(click.Group):
         search,
         export,
         forget,
+        backup,
+        restore,
         serve,
         users,
         run,

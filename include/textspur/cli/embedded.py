@@ -17,13 +17,20 @@ def run(source: str | None, collection: str | None, as_json: bool) -> None:
     """Run the DAG textspur_ingest once, on SOURCE or on the configured collections."""
     from textspur.orchestration.embedded import EmbeddedAirflow
     from textspur.settings import absolute
+    from textspur.stages.scope import Request
+    from textspur.stages.waiting import needs_second_phase
     from textspur.workspace import Workspace
 
     say("Starting Airflow, which takes a little longer the first time.", err=True)
     embedded = EmbeddedAirflow()
     say(f"Running the DAG textspur_ingest. Its log is {embedded.log_path('dags')}.", err=True)
-    summary = embedded.ingest({"source": source and absolute(source), "collection": collection})
+    place = source and absolute(source)
+    form = {"source": place, "collection": collection}
+    summary = embedded.run_once("textspur_ingest", form)
     with Workspace() as workspace:
+        if needs_second_phase(workspace, Request((place,) if place else (), collection)):
+            say("Running the DAG textspur_scans, for what needs OCR.", err=True)
+            summary.follow(embedded.run_once("textspur_scans", form))
         report(workspace, summary, as_json)
         report_strongest_finding(workspace, as_json)
 

@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 @click.option("--pattern", help="What the paths tell, as in {semester}/{course}/{submitter}_*.")
 @click.option("--manifest", metavar="FILE", help="A CSV or XLSX file that describes the files.")
 @click.option("--semester", help="Load only this semester's files, such as WS2023.")
+@click.option(
+    "--ocr-language",
+    metavar="NAME",
+    help="The language of the collection's scans from now on, such as deu, frk or auto.",
+)
 @click.option("--again", is_flag=True, help="Process files again even if they are unchanged.")
 @click.option("--no-screen", is_flag=True, help="Load only. The next run screens what is due.")
 @click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
@@ -37,6 +42,7 @@ def ingest(
     pattern: str | None,
     manifest: str | None,
     semester: str | None,
+    ocr_language: str | None,
     again: bool,
     no_screen: bool,
     workers: int | None,
@@ -47,6 +53,7 @@ def ingest(
     A PATH is a folder, a file, a ZIP or an s3:// prefix. With none, the collections of the
     settings file are loaded.
     """
+    from textspur.readers.scan.languages import check_name
     from textspur.runner.ingest import ingest as run
     from textspur.semester import require_semester
     from textspur.settings import Kind
@@ -57,6 +64,8 @@ def ingest(
 
     try:
         path_labeller("", pattern)
+        if ocr_language not in (None, "auto"):
+            check_name(ocr_language)
         only = require_semester(semester)
     except TextspurError as error:
         raise click.UsageError(str(error)) from None
@@ -69,13 +78,14 @@ def ingest(
         only,
         again,
         not no_screen,
+        ocr_language=ocr_language,
     )
     with Workspace() as workspace:
         with workspace.warehouse.reading() as connection:
             has_work = paths or workspace.settings.collections or has_uploads(connection)
         if not has_work:
             raise click.UsageError("Give a PATH, or list collections in the settings file.")
-        with _progress() as progress:
+        with progress_bar() as progress:
             summary = run(workspace, request, workers, progress)
         report(workspace, summary, as_json)
 
@@ -92,7 +102,7 @@ def report(workspace: "Workspace", summary: "Summary", as_json: bool) -> None:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     """A bar on a terminal, and a line for each tenth in a log."""
     if not sys.stderr.isatty():
         said = set()

@@ -39,7 +39,7 @@ def clear_leftovers(workspace: Workspace) -> None:
     # `textspur run` writes these, and any of them may quote what was erased.
     with suppress(FileNotFoundError):
         shutil.rmtree(home() / "reports")
-    _scrub(warehouse)
+    scrub(warehouse)
     warehouse.write(partial(flag_strangers, settings=workspace.settings))
     catch_up(workspace, _outdated(warehouse))
     for keys in in_groups(row.submission_key for row in pending):
@@ -63,7 +63,7 @@ def _tick_off(connection: Connection, keys: list[int]) -> None:
     connection.execute(delete(etl_erasure).where(etl_erasure.c.submission_key.in_(keys)))
 
 
-def _scrub(warehouse: Warehouse) -> None:
+def scrub(warehouse: Warehouse) -> None:
     """SQLite keeps deleted rows in free pages and in its log, until both are written anew."""
     if warehouse.engine.name != "sqlite":
         return

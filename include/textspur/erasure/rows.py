@@ -29,6 +29,10 @@ def erase_rows(connection: Connection, store: Store, target: Target, seal: str) 
         raise NoSelection("changed")
     if not selection.versions:
         raise NoSelection("nothing")
+    erase_selection(connection, store, selection)
+
+
+def erase_selection(connection: Connection, store: Store, selection: Selection) -> None:
     keys, versions = selection.keys, selection.versions
     documents = {one.document_key for one in versions if one.document_key}
     files = {one.file_key for one in versions}

@@ -63,19 +63,19 @@ class EmbeddedAirflow:
         if code:
             raise TextspurError(f"`airflow {arguments[0]}` failed. Its log is {log.name}.")
 
-    def ingest(self, form: dict[str, str | None]) -> Summary:
-        """Run the DAG textspur_ingest once, with no scheduler."""
+    def run_once(self, dag: str, form: dict[str, str | None]) -> Summary:
+        """With no scheduler."""
         from textspur.warehouse.runs import latest_summary
         from textspur.workspace import Workspace
 
         started = datetime.now(UTC)
         failure = None
         try:
-            self.run_logged("dags", "test", "textspur_ingest", "--conf", json.dumps(form))
+            self.run_logged("dags", "test", dag, "--conf", json.dumps(form))
         except TextspurError as error:
             failure = error
         with Workspace() as workspace, workspace.warehouse.reading() as connection:
-            record = latest_summary(connection, "textspur_ingest manual", started)
+            record = latest_summary(connection, f"{dag} manual", started)
         summary = msgspec.convert(record or {}, Summary)
         if failure:
             summary.errors.append(str(failure))

@@ -3,8 +3,9 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from airflow.sdk import CronDataIntervalTimetable, Param
+from airflow.sdk import Asset, CronDataIntervalTimetable, Param, conf
 
+from textspur.orchestration import alerts
 from textspur.settings import load_settings
 
 _settings = load_settings()
@@ -13,6 +14,10 @@ NIGHTLY = _settings.nightly
 SEMESTERS = CronDataIntervalTimetable(
     f"0 0 1 {_settings.semesters.summer},{_settings.semesters.winter} *", timezone="UTC"
 )
+
+SCANS_WAIT = Asset("textspur_scans_wait")
+# OCR may go on for days, and leaves half of the slots to the nightly run.
+OCR_TASKS = max(conf.getint("core", "parallelism") // 2, 1)
 
 
 def _text(title: str, description: str) -> Param:
@@ -44,6 +49,7 @@ COMMON: dict[str, Any] = {
     "catchup": False,
     # Runs may overlap safely, but they would do the same work.
     "max_active_runs": 1,
+    "on_failure_callback": alerts.run_failed,
     "tags": ["textspur"],
     "default_args": {
         "owner": "textspur",

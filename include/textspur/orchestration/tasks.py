@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from airflow.sdk import get_current_context, task
-from airflow.sdk.exceptions import AirflowFailException
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
+from textspur.orchestration.options import SCANS_WAIT
 from textspur.outcome import TextspurError
 from textspur.semester import Semester, require_semester
 from textspur.settings import Semesters
@@ -31,13 +32,14 @@ log = logging.getLogger(__name__)
 
 
 @task
-def discover(by_interval: bool) -> list[Handover]:
-    """Find the new and changed files, and cut them into batches."""
+def discover(by_interval: bool, scans: bool) -> list[Handover]:
+    """Find the new and changed files, or those that need OCR, and cut them into batches."""
     from textspur.stages import discover as stage
 
     batching = Batching(_BATCH_BYTES, _LEAST_BATCH_BYTES, _WORKERS, _MOST_BATCHES)
     with _workspace() as workspace:
         request = _request(by_interval, workspace.settings.semesters)
+        request = msgspec.structs.replace(request, scans=scans)
         plan = stage.discover(workspace, _this_run(), request, batching)
     log.info("%d files in %d batches.", sum(b.files for b in plan.batches), len(plan.batches))
     return msgspec.to_builtins(plan.batches)
@@ -61,6 +63,16 @@ chunk = _stage("chunk", "Cut the texts into overlapping chunks.")
 preprocess = _stage("preprocess", "Split each chunk into sentences of lemmas.")
 features = _stage("features", "Measure each chunk and each document.")
 load = _stage("load", "Upsert the facts and dimensions.")
+
+
+@task(trigger_rule="all_done", outlets=[SCANS_WAIT])
+def hand_over(by_interval: bool) -> None:
+    """Start textspur_scans if there are scans that wait for OCR, or clippings to look at."""
+    from textspur.stages.waiting import needs_second_phase
+
+    with _workspace() as workspace:
+        if not needs_second_phase(workspace, _request(by_interval, workspace.settings.semesters)):
+            raise AirflowSkipException("Nothing needs OCR.")
 
 
 # It also runs if there was no batch or one has failed, since other documents may be due.
@@ -140,5 +152,5 @@ def _request(by_interval: bool, months: Semesters) -> "Request":
         collection=(form["collection"] or "").strip() or None,
         semester=semester,
         again=form["process_again"],
-        is_scheduled=run.run_type == "scheduled",
+        is_scheduled=run.run_type in ("scheduled", "asset_triggered"),
     )

@@ -1,10 +1,10 @@
 """Add one upload through the stages of a run, then screen it."""
 
 import hashlib
-import secrets
 from collections.abc import Iterator
 from datetime import datetime
 from enum import StrEnum
+from functools import partial
 from typing import IO, Any
 
 from msgspec import Struct, json, structs
@@ -14,29 +14,29 @@ from textspur.keys import digest
 from textspur.labels import Labels
 from textspur.outcome import Reason
 from textspur.runner.upload import Rejected, Upload, unpacked
-from textspur.runner.worker import process
+from textspur.runner.upload_run import process_files, upload_batch
 from textspur.screening.asking import catch_up
 from textspur.semester import Semester
 from textspur.settings import Kind
 from textspur.sources.file import UPLOADS, File, Work, is_upload, is_within, shown
 from textspur.sources.labelling import Source
-from textspur.stages.artifacts import Batch, files_table
+from textspur.stages.artifacts import Batch, store_original
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
-from textspur.stages.erased import drop_contents, erased_among
+from textspur.stages.erased import erased_among
 from textspur.stages.scope import Request, Scan, Scope
 from textspur.storage.contents import original_key
 from textspur.warehouse.dimensions import Dimensions, collection_key
-from textspur.warehouse.runs import run_key
-from textspur.warehouse.schema import etl_run, etl_screening, fact_submission
+from textspur.warehouse.schema import etl_screening, fact_submission
 from textspur.warehouse.sources import collection_kinds, register_collection
 from textspur.warehouse.strangers import flag_strangers
 from textspur.warehouse.submissions import Ledger, location_key
-from textspur.warehouse.writes import in_groups, now, upsert
+from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
 
 # Each upload beside this one can outdate an assessment while it is being made.
 _SCREENING_ROUNDS = 5
+_NOT_KEPT = Reason.UNSUPPORTED, Reason.DAMAGED, Reason.ENCRYPTED, Reason.EMPTY
 _submission = fact_submission.c
 
 
@@ -79,21 +79,16 @@ class Adding:
     def from_bytes(self, stream: IO[bytes], name: str) -> list[Added]:
         if not all(map(is_upload, self._places_with_id)):
             raise Rejected("id_taken")
-        store, files, packages = self._workspace.store, [], set()
-        try:
+        store, files = self._workspace.store, []
+        with upload_batch(self._workspace) as batch:
             for file, data in self._uploaded(stream, name):
                 files.append(file)
                 if file.sha256:
-                    store.write(original_key(file.sha256), data)
-                    packages |= {file.sha256} if data.startswith(b"PK") else set()
-            added, rows = self._load(files)
-        except BaseException:
-            if hashes := [file.sha256 for file in files if file.sha256]:
-                drop_contents(self._workspace, hashes)
-            raise
+                    store_original(store, batch, file, data)
+            added, rows = self._load(batch, files)
         for row in rows:
-            # It may be a ZIP by another name, with work in it that no erasure would find.
-            if row.sha256 in packages and row.reason in (Reason.UNSUPPORTED, Reason.DAMAGED):
+            # It may be a container, with other people's work in it that no erasure would find.
+            if row.sha256 and row.reason in _NOT_KEPT:
                 store.remove(original_key(row.sha256))
         return added
 
@@ -112,7 +107,8 @@ class Adding:
             raise Rejected("other_collection")
         for file in files:
             file.given, file.revives = json.encode(given).decode(), upload.revives
-        return self._load([file for file in files if self._is_wanted(file)])[0]
+        with upload_batch(workspace) as batch:
+            return self._load(batch, list(filter(self._is_wanted, files)))[0]
 
     def from_id(self) -> list[Added]:
         """With no content, only labels and extras change."""
@@ -172,28 +168,14 @@ class Adding:
             return True
         return False
 
-    def _load(self, files: list[File]) -> tuple[list[Added], list[Row[Any]]]:
+    def _load(self, batch: Batch, files: list[File]) -> tuple[list[Added], list[Row[Any]]]:
         workspace, before = self._workspace, self._rows(files)
         if files:
-            run = workspace.warehouse.write(self._begin)
-            batch = Batch(str(run), secrets.randbits(62), len(files))
-            try:
-                workspace.store.write_table(batch.work_key, files_table(files))
-                if error := process(workspace, batch):
-                    raise Rejected("not_stored", cause=error)
-            finally:
-                workspace.store.remove(batch.prefix)
+            source = Source(self._upload.collection, self._kind, UPLOADS)
+            workspace.warehouse.write(partial(register_collection, source=source))
+            if error := process_files(workspace, batch, files):
+                raise Rejected("not_stored", cause=error)
         return self._finish(files, before)
-
-    def _begin(self, connection: Connection) -> int:
-        """A day's uploads count as one run."""
-        register_collection(connection, Source(self._upload.collection, self._kind, UPLOADS))
-        moment = now()
-        name = f"uploads {moment:%Y-%m-%d}"
-        times = {"started": moment.replace(hour=0, minute=0, second=0), "finished": moment}
-        row = {"run_key": run_key(name), "name": name, "succeeded": True, **times}
-        upsert(connection, etl_run, [row])
-        return run_key(name)
 
     def _finish(
         self, files: list[File], before: dict[str, Row[Any]]

@@ -1,18 +1,23 @@
-"""One run: discover, all batches, screening, summary."""
+"""One run: discover, all batches, screening, summary. Then the same for what needs OCR."""
 
 import os
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from uuid import uuid4
+
+from msgspec import structs
 
 from textspur.outcome import TextspurError
 from textspur.runner.pool import Job, Pool
+from textspur.runner.recovery import own_run, patiently
 from textspur.stages.batching import Batching
 from textspur.stages.counts import Summary
 from textspur.stages.discover import discover
 from textspur.stages.scope import Request
 from textspur.stages.screen import index
 from textspur.stages.summary import summarise
+from textspur.stages.waiting import needs_second_phase
 from textspur.workspace import Workspace
 
 # About a thousand pages: large enough for work on columns, small enough to keep all cores busy.
@@ -32,20 +37,32 @@ def ingest(
     progress: Progress = lambda step, done, total: None,
 ) -> Summary:
     workers = workers or _cores()
-    name = f"ingest {datetime.now(UTC):%Y-%m-%dT%H:%M:%S} {uuid4().hex[:8]}"
-    batching = Batching(_BATCH_BYTES, _WORKER_BYTES, workers, _MOST_JOBS)
-    batches = discover(workspace, name, request, batching).batches
     with Pool(workspace, workers) as pool:
-        errors = _run(pool, batches, "Loading", progress)
+        summary = _phase(workspace, request, pool, workers, progress)
+        if needs_second_phase(workspace, request):
+            scans = structs.replace(request, scans=True)
+            summary.follow(_phase(workspace, scans, pool, workers, progress))
+    return summary
+
+
+def _phase(
+    workspace: Workspace, request: Request, pool: Pool, workers: int, progress: Progress
+) -> Summary:
+    kind, step = ("scans", "Reading scans") if request.scans else ("ingest", "Loading")
+    name = f"{kind} {datetime.now(UTC):%Y-%m-%dT%H:%M:%S} {uuid4().hex[:8]}"
+    batching = Batching(_BATCH_BYTES, _WORKER_BYTES, workers, _MOST_JOBS, cores=workers)
+    with own_run(workspace, name):
+        plan = patiently(workspace, partial(discover, workspace, name, request, batching))
+        errors = _run(pool, plan.batches, step, progress)
         if request.screen:
             batching = Batching(_LOT_CHARACTERS, _WORKER_CHARACTERS, workers, _MOST_JOBS)
             try:
-                lots = index(workspace, name, batching)
+                lots = patiently(workspace, partial(index, workspace, name, batching))
                 errors += _run(pool, lots, "Aligning", progress)
                 errors += _run(pool, [lot.aligned() for lot in lots], "Screening", progress)
             except (TextspurError, OSError) as error:
                 errors.append(str(error))
-    return summarise(workspace, name, errors)
+        return patiently(workspace, partial(summarise, workspace, name, errors))
 
 
 def _run(pool: Pool, jobs: Sequence[Job], step: str, progress: Progress) -> list[str]:

@@ -1,17 +1,21 @@
 """A server's few workspaces for uploads. Each has a parser, which serves one thread at a time."""
 
 import copy
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import LifoQueue
+from threading import Lock, Thread
 from weakref import finalize
 
 from textspur.readers.parser import Parser
+from textspur.runner.upload_run import recognise_uploads
 from textspur.workspace import Workspace
 
 # All but parsing runs in the server's own process, so more would only take its time from pages.
 SLOTS = min(os.cpu_count() or 1, 3) + 1
+_log = logging.getLogger(__name__)
 
 
 class Intake:
@@ -21,10 +25,16 @@ class Intake:
         # The last one used comes first: a quiet server starts only one child.
         self._free: LifoQueue[Workspace] = LifoQueue()
         for _slot in range(SLOTS):
-            own = copy.copy(workspace)
-            own.parser = Parser(workspace.settings.limits)
-            finalize(self, own.parser.close)
-            self._free.put(own)
+            self._free.put(self._with_own_parser(workspace))
+        self._for_ocr = self._with_own_parser(workspace)
+        # One thread reads scans, and one more may wait to look for those that came meanwhile.
+        self._reading, self._waiting = Lock(), Lock()
+
+    def _with_own_parser(self, workspace: Workspace) -> Workspace:
+        own = copy.copy(workspace)
+        own.parser = Parser(workspace.settings.limits)
+        finalize(self, own.parser.close)
+        return own
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
@@ -33,3 +43,14 @@ class Intake:
             yield own
         finally:
             self._free.put(own)
+        if self._waiting.acquire(blocking=False):
+            Thread(target=self._read_scans, name="ocr", daemon=True).start()
+
+    def _read_scans(self) -> None:
+        """After the answer, since OCR takes longer than a browser waits."""
+        with self._reading, self._for_ocr.parser:
+            self._waiting.release()
+            try:
+                recognise_uploads(self._for_ocr)
+            except Exception as error:
+                _log.error("OCR stopped with %s. The next run goes on.", type(error).__name__)

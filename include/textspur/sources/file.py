@@ -55,6 +55,11 @@ class File(Struct, kw_only=True, gc=False):
     # The content that the warehouse has for it, unless that is to be processed again.
     loaded_sha256: str | None = None
 
+    # How many of a dossier's pages may be read at once.
+    cores: int = 1
+    # Set for what comes of a dossier: its rows, as JSON.
+    clipping: str = ""
+
     # Set by the API: a `Given` as JSON, and whether an admin wants it in spite of an erasure.
     given: str = ""
     revives: bool = False
@@ -64,6 +69,10 @@ class File(Struct, kw_only=True, gc=False):
     pages: int = 0
     # Set by extract where more than the usual recipe decides whether it is up to date.
     recipe: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
     @property
     def status(self) -> Status:

@@ -13,6 +13,8 @@ class Batching(NamedTuple):
     least_size: int
     workers: int
     most: int
+    # Of the one machine that all groups share, where that is so.
+    cores: int = 1
 
 
 def cut(items: Sequence[T], weigh: Callable[[T], int], batching: Batching) -> Iterator[list[T]]:

@@ -18,6 +18,7 @@ from textspur.sources.walk import walk
 from textspur.stages.counts import Summary
 from textspur.stages.erased import erased_among
 from textspur.stages.recipes import Recipes
+from textspur.stages.recognise import ocr_language
 from textspur.stages.scope import Request, Scan
 from textspur.warehouse.sources import Known, drop_notes, known_files
 from textspur.workspace import Workspace
@@ -35,7 +36,9 @@ class Comparison:
         self, workspace: Workspace, request: Request, scan: Scan, summary: Summary
     ) -> None:
         self._workspace, self._request, self._scan = workspace, request, scan
-        self._summary, self._recipes = summary, Recipes(workspace.settings)
+        self._summary = summary
+        language = ocr_language(workspace, scan.source.collection)
+        self._current_recipes = Recipes(workspace.settings).current(language)
         self._known: dict[str, Known] = {}
         self._archives: set[str] = set()
 
@@ -159,7 +162,7 @@ class Comparison:
         return not is_current or (file.path, labels) != (known.path, known.labels)
 
     def _is_current(self, known: Known) -> bool:
-        return known.recipe == self._recipes.of_submission(known.document_key is not None)
+        return known.recipe in self._current_recipes
 
     def _needs_no_reading(self, known: Known) -> bool:
         return not self._request.again and (bool(known.document_key) or self._is_current(known))

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from textspur.outcome import Reason, Status
-from textspur.sources.file import File
+from textspur.sources.file import File, Work
 
 
 class Counts(Struct):
@@ -23,6 +23,8 @@ class Counts(Struct):
     moved: int = 0
     # Manifest rows that have no file.
     missing: int = 0
+    # Documents that had waited for OCR. They count as loaded in the first phase.
+    recognised: int = 0
     # Documents that were compared with the archive.
     screened: int = 0
     reasons: dict[str, int] = {}
@@ -30,11 +32,16 @@ class Counts(Struct):
     seconds: dict[str, float] = {}
 
     def count(self, file: File, *, is_news: bool) -> None:
+        if file.work is Work.DOSSIER:  # its articles and its bad pages are what counts
+            return
         if file.reason is Reason.NO_FILE:
             self.missing += 1
             return
-        self.found += 1
-        if not file.has_document:
+        self.found += file.work is not Work.RECOGNISE
+        if file.work is Work.RECOGNISE:
+            self.recognised += 1
+            self.partial += file.status is Status.PARTIAL
+        elif not file.has_document:
             setattr(self, file.status, getattr(self, file.status) + 1)
         elif not is_news:
             self.unchanged += 1
@@ -63,6 +70,13 @@ class Summary(Counts):
     # A source or a batch that could not be done. The run has failed.
     errors: list[str] = []
 
+    def follow(self, second_phase: "Summary") -> None:
+        self.partial -= self.reasons.pop(Reason.OCR_PENDING, 0)
+        self.add(second_phase)
+        self.open_findings = second_phase.open_findings
+        self.warnings += second_phase.warnings
+        self.errors += [error for error in second_phase.errors if error not in self.errors]
+
     def lines(self) -> list[str]:
         lines = [
             f"Found {self.found:,} files: {self.loaded:,} loaded ({self.pages:,} pages), "
@@ -71,6 +85,8 @@ class Summary(Counts):
         ]
         reasons = {**self.reasons, Reason.NO_FILE.value: self.missing}
         lines += [f"  {n:,} {name}: {Reason(name).advice}" for name, n in reasons.items() if n]
+        if self.recognised:
+            lines.append(f"  {self.recognised:,} read by OCR.")
         if self.moved:
             lines.append(f"  {self.moved:,} moved to a new path.")
         if self.screened or self.open_findings:

@@ -8,18 +8,21 @@ from functools import partial
 import msgspec
 
 from textspur.outcome import TextspurError
+from textspur.settings import Kind
 from textspur.sources.file import File, Work
 from textspur.stages.artifacts import Batch, files_table, run_prefix
 from textspur.stages.batching import Batching, cut
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
-from textspur.stages.scope import Request, Scope
+from textspur.stages.erased import clear_run
+from textspur.stages.scope import Request, Scan, Scope
 from textspur.stages.uploaded import outdated_uploads
+from textspur.stages.waiting import waiting_for_ocr
 from textspur.warehouse.runs import run_key, start_run
 from textspur.workspace import Workspace
 
-# What a file costs beyond its bytes, in bytes of PDF.
-_FILE_WEIGHT = 50_000
+# What a file costs beyond its bytes, and what OCR of a page costs, in bytes of PDF.
+_FILE_WEIGHT, _OCR_PAGE_WEIGHT = 50_000, 4_000_000
 
 
 class Plan(msgspec.Struct):
@@ -36,14 +39,10 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
     """A source that cannot be listed is an error of the run, and the others still load."""
     started, run, store = time.perf_counter(), str(run_key(name)), workspace.store
     workspace.warehouse.write(partial(start_run, name=name))
-    store.remove(run_prefix(run))
+    clear_run(workspace, run)
     plan = Plan([], Summary(), request.screen)
-    files: list[File] = []
-    with _noting_errors(plan.summary):
-        for scan in Scope(workspace, request).scans():
-            with _noting_errors(plan.summary):
-                files += Comparison(workspace, request, scan, plan.summary).work()
-    files += outdated_uploads(workspace, request)
+    files = list(_work(workspace, request, plan.summary))
+    _share_cores(files, batching.cores)
     for number, group in enumerate(cut(files, _weight, batching)):
         batch = Batch(run, number, len(group))
         store.write_table(batch.work_key, files_table(group))
@@ -51,6 +50,33 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
     plan.summary.seconds["discover"] = time.perf_counter() - started
     store.write(plan_key(run), msgspec.json.encode(plan))
     return plan
+
+
+def _work(workspace: Workspace, request: Request, summary: Summary) -> Iterator[File]:
+    scans: list[Scan] = []
+    with _noting_errors(summary):
+        scans = Scope(workspace, request).scans()
+    for scan in scans:
+        is_clippings = scan.source.kind is Kind.CLIPPINGS
+        with _noting_errors(summary):
+            if is_clippings and request.scans:
+                from textspur.stages.dossiers import due_dossiers
+
+                yield from due_dossiers(workspace, request, scan, summary)
+            elif not (is_clippings or request.scans):
+                yield from Comparison(workspace, request, scan, summary).work()
+    if request.scans:
+        yield from waiting_for_ocr(workspace, request, scans)
+    else:
+        yield from outdated_uploads(workspace, request)
+
+
+def _share_cores(files: list[File], cores: int) -> None:
+    """A dossier cannot be cut into batches, so a large one reads several pages at once."""
+    pages = sum(file.pages for file in files)
+    for file in files:
+        if file.work is Work.DOSSIER and pages:
+            file.cores = max(1, round(cores * file.pages / pages))
 
 
 @contextmanager
@@ -62,4 +88,6 @@ def _noting_errors(summary: Summary) -> Iterator[None]:
 
 
 def _weight(file: File) -> int:
+    if file.work in (Work.RECOGNISE, Work.DOSSIER):
+        return _FILE_WEIGHT + _OCR_PAGE_WEIGHT * file.pages
     return _FILE_WEIGHT + (0 if file.reason or file.work is Work.RELABEL else file.size)

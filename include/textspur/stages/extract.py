@@ -9,9 +9,18 @@ from textspur.document import Document
 from textspur.outcome import Refusal
 from textspur.sources.fetch import fetch, refuse
 from textspur.sources.file import File, Work
-from textspur.stages.artifacts import Batch, Part, documents_table, files_of, files_table, timed
+from textspur.stages.artifacts import (
+    Batch,
+    Part,
+    documents_table,
+    files_of,
+    files_table,
+    store_original,
+    timed,
+)
 from textspur.stages.recipes import Recipes
-from textspur.storage.contents import original_key, read_extraction, write_extraction
+from textspur.stages.recognise import with_ocr
+from textspur.storage.contents import OriginalLost, read_extraction, read_original, write_extraction
 from textspur.workspace import Workspace
 
 # These bound the memory of every later stage, whatever the size of the batch.
@@ -36,9 +45,7 @@ def _in_parts(
     files: list[File] = []
     documents: dict[str, Document] = {}
     characters = 0
-    for file, document in _extracted(
-        workspace, files_of(workspace.store.read_table(batch.work_key))
-    ):
+    for file, document in _extracted(workspace, batch):
         files.append(file)
         if document and file.sha256:
             file.reason, file.detail = document.reason, document.detail
@@ -52,38 +59,51 @@ def _in_parts(
         yield files, documents
 
 
-def _extracted(workspace: Workspace, files: list[File]) -> Iterator[tuple[File, Document | None]]:
+def _extracted(workspace: Workspace, batch: Batch) -> Iterator[tuple[File, Document | None]]:
     to_read = []
-    for file in files:
+    for file in files_of(workspace.store.read_table(batch.work_key)):
         if file.reason or file.work is Work.RELABEL:
             yield file, None
-        elif file.work is Work.REDO:
-            yield file, _document(workspace, file, None)
+        elif file.work is Work.DOSSIER:
+            from textspur.stages.dossiers import articles_of
+
+            yield from articles_of(workspace, file)
+        elif file.work in (Work.REDO, Work.RECOGNISE):
+            try:
+                yield file, _document(workspace, batch, file, None)
+            except OriginalLost:
+                # Without a source to read it from, it stays as it is, and `verify` names it.
+                if file.address:
+                    to_read.append(msgspec.structs.replace(file, work=Work.AGAIN))
+                elif file.given:
+                    raise
         else:
             to_read.append(file)
     for file, data in fetch(to_read, workspace.s3, workspace.settings.limits):
         if not file.reason:
             file.sha256 = hashlib.sha256(data).hexdigest()
             if file.sha256 != file.loaded_sha256:
-                yield file, _document(workspace, file, data)
+                yield file, _document(workspace, batch, file, data)
                 continue
             file.work = Work.RELABEL
         yield file, None
 
 
-def _document(workspace: Workspace, file: File, data: bytes | None) -> Document | None:
+def _document(
+    workspace: Workspace, batch: Batch, file: File, data: bytes | None
+) -> Document | None:
     """The stored extraction, or else a new one; from the stored original if there is no `data`."""
     store, recipe, sha256 = workspace.store, Recipes(workspace.settings).extract, str(file.sha256)
-    if file.work is not Work.AGAIN and (stored := read_extraction(store, sha256, recipe)):
-        return stored
+    stored = None if file.work is Work.AGAIN else read_extraction(store, sha256, recipe)
     try:
-        original = store.read(original_key(sha256)) if data is None else data
-        document = workspace.parser.read(original, file.path.rpartition("/")[2])
+        document = stored or workspace.parser.read(
+            read_original(store, sha256) if data is None else data, file.name
+        )
     except Refusal as refusal:
         refuse(file, refusal)
         return None
-    # The original goes first, so an extraction vouches for both.
     if data is not None:
-        store.write(original_key(sha256), data)
-    write_extraction(store, sha256, recipe, document)
-    return document
+        store_original(store, batch, file, data)
+    if not stored:
+        write_extraction(store, sha256, recipe, document)
+    return with_ocr(workspace, file, document) if document.scanned_pages else document

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from textspur.outcome import TextspurError
+from textspur.readers.scan.languages import check_name
 from textspur.semester import Semester
 from textspur.settings import Kind, absolute, settings_path
 from textspur.sources.file import is_within
@@ -73,7 +74,8 @@ class Scope:
             starts = [(self._source_of(place), place) for place in places]
         else:
             starts = [(source, source.url) for source in self._configured if self._fits(source)]
-        if not (starts or request.is_scheduled or self._has_uploads()):
+            starts += [(source, source.url) for source in self._clippings_given_by_hand()]
+        if not (starts or request.is_scheduled or request.scans or self._has_uploads()):
             which = (
                 f'no collection "{request.collection}"' if request.collection else "no collection"
             )
@@ -86,7 +88,30 @@ class Scope:
             inner = self._inner_sources(source, place)
             scans[source.collection, place] = Scan(source, place, frozenset(s.url for s in inner))
             starts += [(other, other.url) for other in inner if self._fits(other)]
+        for name in {collection for collection, _ in scans}:
+            self._settle_ocr_language(name)
         return list(scans.values())
+
+    def _settle_ocr_language(self, collection: str) -> None:
+        configured = self._workspace.settings.collections.get(collection)
+        fixed, given = configured and configured.ocr_language, self._request.ocr_language
+        if fixed and given not in (None, fixed):
+            raise TextspurError(f'The OCR language of "{collection}" is set in {settings_path()}.')
+        chosen = None if given == "auto" else given
+        if language := fixed or chosen:
+            check_name(language)
+        if given:
+            self._workspace.warehouse.write(
+                partial(remembered.remember_ocr_language, collection=collection, language=chosen)
+            )
+
+    def _clippings_given_by_hand(self) -> list[Source]:
+        """A run of the nightly DAG may have been given one, and has left it to the next phase."""
+        if not (self._request.scans and self._request.is_scheduled):
+            return []
+        by_hand = [s for s in self._known if s.kind is Kind.CLIPPINGS and s not in self._configured]
+        s3 = self._workspace.s3
+        return [s for s in by_hand if self._fits(s) and filesystem(s.url, s3).isdir(s.url)]
 
     def _has_uploads(self) -> bool:
         with self._workspace.warehouse.reading() as connection:

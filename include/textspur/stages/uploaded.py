@@ -2,6 +2,7 @@
 
 from textspur.sources.file import UPLOADS, File, Work
 from textspur.stages.recipes import Recipes
+from textspur.stages.recognise import ocr_language
 from textspur.stages.scope import Request
 from textspur.storage.contents import original_key
 from textspur.warehouse.sources import collection_kinds, known_files
@@ -15,9 +16,9 @@ def outdated_uploads(workspace: Workspace, request: Request) -> list[File]:
         for name, kind in {} if request.places else collection_kinds(connection).items():
             if request.collection not in (None, name) or request.kind not in (None, kind):
                 continue
+            current = recipes.current(ocr_language(workspace, name))
             for location, known in known_files(connection, name, UPLOADS).items():
-                is_current = known.recipe == recipes.of_submission(bool(known.document_key))
-                if not known.sha256 or (is_current and not request.again):
+                if not known.sha256 or (known.recipe in current and not request.again):
                     continue
                 # What was refused and may be a ZIP has not been kept.
                 if known.document_key or workspace.store.exists(original_key(known.sha256)):

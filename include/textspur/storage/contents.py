@@ -1,18 +1,32 @@
 """What is kept under a content's hash: the original file and its extraction."""
 
+import hashlib
+from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
 import pyarrow as pa
 
 from textspur.document import Document
+from textspur.outcome import TextspurError
 from textspur.storage.store import Store
 
 T = TypeVar("T")
 
 
+class OriginalLost(TextspurError):
+    """Its bytes must not pass for a damaged file of the student's."""
+
+
 def original_key(sha256: str) -> str:
     return f"originals/{sha256[:2]}/{sha256}"
+
+
+def read_original(store: Store, sha256: str) -> bytes:
+    with suppress(FileNotFoundError):
+        if hashlib.sha256(data := store.read(original_key(sha256))).hexdigest() == sha256:
+            return data
+    raise OriginalLost(f"The stored file {sha256} is missing or damaged. Run `textspur verify`.")
 
 
 def extraction_key(sha256: str, recipe: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 from sqlalchemy import Connection, delete, func, select, update
 
 from textspur.keys import key_of
@@ -14,7 +14,8 @@ from textspur.sources.labelling import Source
 from textspur.warehouse import changes
 from textspur.warehouse.dimensions import collection_key
 from textspur.warehouse.intake_schema import etl_given
-from textspur.warehouse.schema import dim_collection, etl_source, fact_submission
+from textspur.warehouse.orders_terms import close_collection
+from textspur.warehouse.schema import dim_collection, dim_document, etl_source, fact_submission
 from textspur.warehouse.submissions import location_key
 from textspur.warehouse.writes import in_groups, upsert
 
@@ -31,7 +32,7 @@ class Known(Struct, gc=False):
     reason: str | None
     detail: str | None
     bytes: int
-    given: str | None
+    given: str | None = None
 
     def file(self, collection: str, location: str, work: Work) -> File:
         return File(
@@ -58,6 +59,26 @@ def known_files(connection: Connection, collection: str, place: str) -> dict[str
     )
     rows = connection.execution_options(yield_per=5_000).execute(query)
     return {location: Known(*rest) for location, *rest in rows if is_within(location, place)}
+
+
+def files_with_recipe(
+    connection: Connection, recipe: str, work: Work, run_key: int | None = None
+) -> list[File]:
+    """Of the whole archive, or those that one run has loaded."""
+    columns = fact_submission.c
+    names = "location", *Known.__struct_fields__[:-1]
+    query = (
+        select(dim_collection.c.name, dim_document.c.pages, *columns[names])
+        .select_from(fact_submission.join(dim_collection).join(dim_document))
+        .where(columns.recipe == recipe, columns.is_current)
+        .order_by(columns.submission_key)
+    )
+    if run_key is not None:
+        query = query.where(columns.run_key == run_key)
+    return [
+        structs.replace(Known(*rest).file(collection, location, work), pages=pages or 0)
+        for collection, pages, location, *rest in connection.execute(query)
+    ]
 
 
 def has_uploads(connection: Connection, collection: str | None = None) -> bool:
@@ -96,10 +117,21 @@ def register_collection(connection: Connection, source: Source) -> None:
         return
     row = {"collection_key": key, "name": source.collection, "kind": source.kind.value}
     upsert(connection, dim_collection, [row])
+    close_collection(connection, key)
     affected = select(*fact_submission.c["submission_key", "document_key"])
     changes.append(
         connection, connection.execute(affected.filter_by(collection_key=key)).tuples().all()
     )
+
+
+def remembered_ocr_language(connection: Connection, collection: str) -> str | None:
+    key = collection_key(collection)
+    return connection.scalar(select(dim_collection.c.ocr_language).filter_by(collection_key=key))
+
+
+def remember_ocr_language(connection: Connection, collection: str, language: str | None) -> None:
+    row = update(dim_collection).filter_by(collection_key=collection_key(collection))
+    connection.execute(row.values(ocr_language=language))
 
 
 def register_source(connection: Connection, source: Source, *, is_configured: bool) -> None:

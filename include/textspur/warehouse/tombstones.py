@@ -12,6 +12,7 @@ from textspur.outcome import Reason
 from textspur.settings import Semesters
 from textspur.sources.file import File
 from textspur.warehouse import changes, schema
+from textspur.warehouse.enrichment_schema import dim_entity
 from textspur.warehouse.intake_schema import etl_given, etl_tombstone
 from textspur.warehouse.writes import Row, in_groups, now, upsert
 
@@ -75,6 +76,7 @@ def drop_orphans(connection: Connection) -> None:
         schema.dim_submitter,
         schema.dim_application,
         schema.dim_course,
+        dim_entity,
     ):
         (key,) = table.primary_key
         unused = (

@@ -1,0 +1,97 @@
+"""How the cost of a run grows with the archive.
+
+Usage: python -m benchmarks.scale small [--documents 1000 10000 100000]
+       python -m benchmarks.scale theses [--documents 2000]
+       python -m benchmarks.scale dag THESES [--pages 20000]
+
+`small` and `theses` load and screen generated text, then run a night with nothing new. `dag` sets
+the DAG beside `textspur ingest`, on byte-distinct copies of a folder's PDFs.
+"""
+
+import argparse
+import json
+import math
+import tempfile
+from pathlib import Path
+
+import pypdfium2
+
+from benchmarks.corpus import Corpus
+from benchmarks.ingest import copy_distinctly
+from benchmarks.running import TEXTSPUR, measure
+
+_WORDS = {"small": 300, "theses": 25_000}
+_A_FOLDER = 500
+
+
+def generated(documents: int, words: int, scratch: Path) -> str:
+    corpus, archive, home = Corpus(words=words), scratch / "archive", scratch / "home"
+    for number in range(documents):
+        folder = archive / str(number // _A_FOLDER)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{number}.txt").write_text(corpus.document(number))
+    ingest = [*TEXTSPUR, "ingest", str(archive), "--json"]
+    first = measure(ingest, TEXTSPUR_HOME=str(home))
+    night = measure(ingest, TEXTSPUR_HOME=str(home))
+    summary = json.loads(first.output)
+    if summary["loaded"] != documents or json.loads(night.output)["unchanged"] != documents:
+        raise SystemExit("Not every document was loaded once.")
+    search = measure([*TEXTSPUR, "search", "the", "--limit", "1"], TEXTSPUR_HOME=str(home))
+    folders = [*home.glob("warehouse.sqlite"), *home.glob("storage/*"), *home.glob("search")]
+    sizes = {path.name: round(_bytes(path) / documents) for path in [archive, *folders]}
+    return (
+        f"{documents:,} documents of {words:,} words: {1000 * first.cpu / documents:.1f} CPU ms "
+        f"each, {first.wall:.0f} s, largest process {first.megabytes:.0f} MB\n"
+        f"  a night with nothing new: {night.cpu:.2f} CPU s ({night.cpu / first.cpu:.1%}), "
+        f"{night.megabytes:.0f} MB\n  first search: {search.cpu:.1f} CPU s\n"
+        f"  seconds: {summary['seconds']}\n  bytes a document: {sizes}"
+    )
+
+
+def _bytes(path: Path) -> int:
+    return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
+
+
+def dag(theses: Path, pages: int, scratch: Path) -> str:
+    originals, archive = sorted(theses.glob("*.pdf")), scratch / "archive"
+    a_copy = sum(len(pypdfium2.PdfDocument(path)) for path in originals)
+    copy_distinctly(originals, math.ceil(pages / a_copy), archive)
+    homes = {name: str(scratch / name) for name in ("ingest", "run")}
+    # Airflow's database is made once, not for each run.
+    measure([*TEXTSPUR, "airflow", "version"], TEXTSPUR_HOME=homes["run"])
+    # As references, the copies are indexed but not screened against each other, which would be
+    # the same work on both sides and hide the DAG's overhead.
+    (settings := scratch / "textspur.toml").write_text(
+        f'[collections.books]\nsource = "{archive}"\nkind = "references"'
+    )
+    costs = {
+        name: measure(
+            [*TEXTSPUR, name, "--json"], TEXTSPUR_HOME=home, TEXTSPUR_SETTINGS=str(settings)
+        )
+        for name, home in homes.items()
+    }
+    return (
+        f"{json.loads(costs['run'].output)['pages']:,} pages: ingest {costs['ingest'].cpu:.1f} CPU "
+        f"s, the DAG {costs['run'].cpu:.1f} ({costs['run'].cpu / costs['ingest'].cpu:.2f} times)"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=[*_WORDS, "dag"])
+    parser.add_argument("theses", type=Path, nargs="?")
+    parser.add_argument("--documents", type=int, nargs="+")
+    parser.add_argument("--pages", type=int, default=20_000)
+    arguments = parser.parse_args()
+    if arguments.what == "dag":
+        with tempfile.TemporaryDirectory() as scratch:
+            print(dag(arguments.theses, arguments.pages, Path(scratch)))
+        return
+    usual = [1_000, 10_000, 100_000] if arguments.what == "small" else [2_000]
+    for documents in arguments.documents or usual:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(generated(documents, _WORDS[arguments.what], Path(scratch)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
