@@ -31,11 +31,14 @@ class Headline(Struct, kw_only=True):
 
 
 class Stamp(Struct, kw_only=True):
-    """Print that is no part of the columns. It is a stamp if it is framed or recurs."""
+    """Print that is no part of the columns."""
 
     text: str
     box: Box
-    framed: bool = False
+    # By its frame or its slant. Any other counts as a stamp only if its words recur.
+    certain: bool = False
+    # Whether it lies on the article's text.
+    overprints: bool = False
 
 
 class Clipping(Struct, kw_only=True):
@@ -43,10 +46,14 @@ class Clipping(Struct, kw_only=True):
 
     content: Content = Content.TEXT
     pictures: list[Box] = []
-    # The likeliest title first.
+    # The likeliest title first. Those that cannot be one have no text.
     headlines: list[Headline] = []
     stamps: list[Stamp] = []
-    handwriting: list[Box] = []
+    # Words that are not print, or are specks and edges which OCR took for words.
+    scribbles: list[Box] = []
+    # Of the body, in inches: the height of a capital, and the width of a column.
+    letter: float = 0
+    column: float = 0
 
 
 class Title(Struct, kw_only=True):

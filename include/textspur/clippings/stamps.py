@@ -1,16 +1,93 @@
-"""Find the archive's stamp, and keep it out of the text."""
+"""Decide which print is the archive's stamp, and keep it and handwriting out of the text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from textspur.clippings.model import Clipping
-from textspur.scan import Scan
+from msgspec.structs import replace
+from rapidfuzz import fuzz, process, utils
+
+from textspur.clippings.boxes import lies_in, widened
+from textspur.clippings.model import Clipping, Stamp
+from textspur.scan import Block, Line, Scan, Word, around
+
+Page = tuple[Scan, Clipping]
+
+# Of 100: a stamp is seldom read the same way twice.
+_SAME_LINE, _SAME_WORD = 80, 72
+# Under a stamp, a word that reads worse than this is a blend of two.
+_LEGIBLE = 60
+# An archive has a few stamps. The bound keeps the search linear in a dossier of labels.
+_MOST_LINES = 500
 
 
 def recurring_stamps(clippings: Iterable[Clipping]) -> list[str]:
-    return []
+    """The lines of stamps that are on two pages or more."""
+    counts: dict[str, int] = {}
+    for clipping in clippings:
+        lines = (line for stamp in clipping.stamps for line in stamp.text.splitlines())
+        for line in dict.fromkeys(_like(line, counts, _SAME_LINE) or line for line in lines):
+            if line in counts or len(counts) < _MOST_LINES:
+                counts[line] = counts.get(line, 0) + 1
+    return [line for line, count in counts.items() if count > 1]
 
 
-def without_stamps(
-    pages: Sequence[tuple[Scan, Clipping]], known_stamps: Iterable[str] = ()
-) -> list[Scan]:
-    return [scan for scan, _ in pages]
+def without_stamps(pages: Sequence[Page], known_stamps: Iterable[str] = ()) -> list[Scan]:
+    """The scans without the words of stamps and handwriting."""
+    return [scan for scan, _ in cleaned(pages, known_stamps)]
+
+
+def cleaned(pages: Sequence[Page], known_stamps: Iterable[str]) -> list[Page]:
+    """Also without the headlines that are stamps."""
+    known = [line for stamp in known_stamps for line in stamp.splitlines()]
+    known += recurring_stamps(clipping for _, clipping in pages)
+    return [_Eraser(*page, known).cleaned() for page in pages]
+
+
+def _like(text: str, others: Iterable[str], least: int) -> str | None:
+    found = process.extractOne(
+        text, list(others), scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=least
+    )
+    return found[0] if found else None
+
+
+class _Eraser:
+    def __init__(self, scan: Scan, clipping: Clipping, known: list[str]) -> None:
+        self._scan, self._clipping, self._known = scan, clipping, known
+        stamps = [stamp for stamp in clipping.stamps if self._is_stamp(stamp)]
+        self._on_paper = [widened(one.box, 4) for one in stamps if not one.overprints]
+        self._on_text = [one.box for one in stamps if one.overprints]
+        lines = [*known, *(stamp.text for stamp in stamps)]
+        self._stamp_words = [word for line in lines for word in line.split() if len(word) > 3]
+
+    def cleaned(self) -> Page:
+        headlines = [
+            headline
+            for headline in self._clipping.headlines
+            if not lies_in(headline.box, self._on_paper + self._on_text)
+            and not (headline.text and _like(headline.text, self._known, _SAME_LINE))
+        ]
+        scan = replace(self._scan, blocks=list(self._blocks()))
+        return scan, replace(self._clipping, headlines=headlines)
+
+    def _is_stamp(self, stamp: Stamp) -> bool:
+        lines = stamp.text.splitlines()
+        return stamp.certain or any(_like(line, self._known, _SAME_LINE) for line in lines)
+
+    def _blocks(self) -> Iterator[Block]:
+        for block in self._scan.blocks:
+            kept = (list(self._lines(paragraph)) for paragraph in block.paragraphs)
+            if paragraphs := [lines for lines in kept if lines]:
+                yield replace(block, paragraphs=paragraphs)
+
+    def _lines(self, lines: list[Line]) -> Iterator[Line]:
+        for line in lines:
+            words = [word for word in line.words if not self._is_foreign(word)]
+            # The article may name the archive, but hardly in a line of its own.
+            if words and not _like(" ".join(word.text for word in words), self._known, _SAME_LINE):
+                yield replace(line, words=words, box=around(word.box for word in words))
+
+    def _is_foreign(self, word: Word) -> bool:
+        if word.box in self._clipping.scribbles or lies_in(word.box, self._on_paper):
+            return True
+        return lies_in(word.box, self._on_text) and (
+            word.confidence < _LEGIBLE or bool(_like(word.text, self._stamp_words, _SAME_WORD))
+        )
