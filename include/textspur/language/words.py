@@ -88,18 +88,18 @@ def analyse(written: str, language: str, min_word_length: int) -> Written:
 @lru_cache(maxsize=100_000)
 def lemma(word: str, language: str, is_noun: bool = False) -> str:
     """A lower-case word's lemma, else its stem, else itself; "" for a stop word."""
-    stop_words = _stop_words(language)
+    dropped = stop_words(language)
     if not word.isalpha():
         word = unicodedata.normalize("NFC", word.replace("’", "'"))
-        word = word if word in stop_words else _CLITIC.sub("", word)
-    if not word or word in stop_words:
+        word = word if word in dropped else _CLITIC.sub("", word)
+    if not word or word in dropped:
         return ""
     found = has_lexicon(language) and _LEMMAS.get_lemma(word.title() if is_noun else word, language)
     return found.lower() if found else _stem(word, language)
 
 
 @cache
-def _stop_words(language: str) -> set[str]:
+def stop_words(language: str) -> set[str]:
     return stopwordsiso.stopwords(language) - set(_CONTENT_WORDS.get(language, "").split())
 
 

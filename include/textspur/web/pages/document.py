@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
@@ -13,8 +14,10 @@ from textspur.document import Document
 from textspur.labels import Labels
 from textspur.report.bar import ticks
 from textspur.report.excerpts import next_word
+from textspur.report.style import StylePlot, style_plot
 from textspur.settings import Kind
-from textspur.storage.contents import original_key
+from textspur.storage.contents import original_key, read_extraction
+from textspur.warehouse.queries import entities_of
 from textspur.warehouse.reports import app_report, report_object
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
 from textspur.web.downloads import download
@@ -60,6 +63,7 @@ def show(
             "copies": findings_from(connection, viewer, submission_key),
             "reports": connection.execute(issued_reports(viewer, submission_key)).all(),
             "flags": flags_of(connection, record),
+            "entities": entities_of(connection, record.document_key),
             "plots": plots(connection, record.document_key, len(document.text)),
         }
     log_access(request, "view", submission_key)
@@ -81,9 +85,17 @@ def show(
         span=(starts[page - 1], [*starts, len(text)][page]),
         page_at=lambda offset: max(bisect_right(starts, offset), 1),
         ticks=ticks(document),
+        style=record.extraction and _style(workspace, record.sha256, record.extraction),
         dublin_core=[tag for tag in _dublin_core(record, labels, document) if tag[1]],
         **values,
     )
+
+
+@lru_cache(maxsize=64)
+def _style(workspace: Workspace, sha256: str, extraction: str) -> StylePlot | None:
+    """Kept for whoever turns the pages. It holds offsets, and none of the text."""
+    document = read_extraction(workspace.store, sha256, extraction)
+    return style_plot(document) if document else None
 
 
 def _dublin_core(record: Row[Any], labels: Labels, document: Document) -> Iterator[tuple[str, Any]]:
