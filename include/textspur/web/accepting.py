@@ -33,6 +33,8 @@ from textspur.workspace import Workspace
 
 # Their results, with a report for each, must fit into one answer.
 MOST_CHECKED = 200
+# In one request, since the browser waits for their OCR.
+MOST_SCANNED_PAGES = 30
 
 
 class Checked(NamedTuple):
@@ -78,11 +80,16 @@ def check(request: Request, workspace: Workspace, body: Body) -> Iterator[Checke
         raise Problem(403, "upload.error.no_grant")
     with _opened(workspace, viewer, body, fields) as (stream, name):
         log_access(request, "check")
+        pages_left = MOST_SCANNED_PAGES
         for file, data in unpacked(stream, name, workspace.settings.limits, MOST_CHECKED):
             try:
                 if file.reason:
                     raise Refusal(file.reason)
-                document = workspace.parser.read(data, file.path.rpartition("/")[2])
+                own_name = file.path.rpartition("/")[2]
+                document = workspace.parser.read(data, own_name)
+                if 0 < len(document.scanned_pages) <= pages_left:
+                    pages_left -= len(document.scanned_pages)
+                    document = workspace.parser.read_whole(data, own_name)
             except Refusal as refusal:
                 yield Checked(file.path, refusal.reason)
                 continue

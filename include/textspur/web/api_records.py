@@ -20,6 +20,7 @@ from textspur.screening.assessment import Assessment
 from textspur.screening.records import match_records
 from textspur.warehouse import schema
 from textspur.warehouse.writes import in_groups
+from textspur.web.accepting import MOST_SCANNED_PAGES
 from textspur.web.viewer import Viewer
 
 _submission = schema.fact_submission.c
@@ -113,6 +114,16 @@ def outcome(viewer: Viewer, path: str, reason: Reason | None) -> dict[str, Any]:
         "reason": reason,
         "advice": reason and translate(viewer.language, f"outcome.advice.{reason}"),
     }
+
+
+def outcome_of_check(viewer: Viewer, path: str, reason: Reason | None) -> dict[str, Any]:
+    """A check stores nothing, so no later run will read the scans that it has left."""
+    fields = outcome(viewer, path, reason)
+    if reason in (Reason.OCR_PENDING, Reason.OCR_MISSING):
+        fields["advice"] = translate(
+            viewer.language, f"pages.check.{reason}", most=MOST_SCANNED_PAGES
+        )
+    return fields
 
 
 def document_fields(viewer: Viewer, row: Row[Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from textspur.web.pages import (
     admin_connections,
     admin_forget,
     admin_log,
+    admin_room,
     admin_screening,
     admin_sql,
     admin_users,
@@ -29,13 +30,19 @@ from textspur.web.pages import (
     help,
     lists,
     login,
+    orders,
     overview,
     page_images,
+    room,
+    room_basket,
+    room_files,
+    room_search,
     search,
     search_builder,
     search_similar,
     upload,
 )
+from textspur.web.visitors import Turnstile
 from textspur.workspace import Workspace
 
 ROUTERS = [
@@ -63,6 +70,13 @@ ROUTERS = [
     api_documents.router,
     api_findings.router,
     api_docs.router,
+    room.router,
+    room_search.router,
+    room_basket.router,
+    room_files.images,
+    room_files.staff,
+    orders.router,
+    admin_room.router,
 ]
 
 
@@ -78,6 +92,7 @@ def create_app(workspace: Workspace, airflow_login: AirflowLogin | None = None) 
         dependencies=[Depends(check_csrf)],
     )
     app.state.workspace, app.state.airflow_login = workspace, airflow_login
+    app.state.turnstile = Turnstile()
     app.add_middleware(Gate)
     handle_errors(app)
     for router in ROUTERS:

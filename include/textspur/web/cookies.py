@@ -5,6 +5,7 @@ from fastapi import Request, Response
 SESSION = "textspur_session"
 CSRF = "textspur_csrf"
 LANGUAGE = "textspur_language"
+BASKET = "textspur_basket"
 NOTICE = "textspur_notice"
 
 

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from textspur.messages import catalogue, translate
+from textspur.messages.said import SaidError
 from textspur.outcome import TextspurError
 from textspur.web.context import is_under
 from textspur.web.problem import Problem
@@ -34,6 +35,8 @@ def problem_response(request: Request, problem: Problem) -> Response:
 def _problem(request: Request, error: Exception) -> Problem:
     if isinstance(error, Problem):
         return error
+    if isinstance(error, SaidError):
+        return Problem(422, error.key, **error.values)
     if isinstance(error, RequestValidationError):
         faults = error.errors()
         if any(fault["loc"][0] == "path" for fault in faults):

@@ -5,6 +5,7 @@ import re
 import secrets
 import traceback
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from fastapi import Request, Response
 from msgspec import Struct
@@ -23,6 +24,7 @@ from textspur.web.errors import problem_response
 from textspur.web.problem import Problem
 from textspur.web.rendering import here, redirect
 from textspur.web.viewer import Viewer
+from textspur.web.visitors import is_in_room, is_room_open
 
 # The login page, the two files that it shows, and the health check.
 PUBLIC = frozenset({"/login", "/static/app.css", "/static/icon.svg", "/health"})
@@ -59,6 +61,7 @@ class Gate:
             return
         request, has_started = Request(scope), False
         request.state.viewer, request.state.has_token = None, False
+        request.state.is_visitor = False
         request.state.language = _language(request)
         request.state.csrf = request.cookies.get(cookies.CSRF) or secrets.token_urlsafe(24)
 
@@ -85,9 +88,10 @@ class Gate:
 
 async def _refusal(request: Request) -> Response | None:
     if get_route_path(request.scope) in PUBLIC:
-        length = int(request.headers.get("content-length", 0))
-        if length > _PUBLIC_BODY_BYTES or "transfer-encoding" in request.headers:
-            raise Problem(413)
+        _limit_body(request)
+        return None
+    if is_in_room(request) and await _enters_room(request):
+        _limit_body(request)
         return None
     viewer = request.state.viewer = await _identify(request)
     if viewer is None:
@@ -100,6 +104,22 @@ async def _refusal(request: Request) -> Response | None:
     if is_under(request, "/admin") and not viewer.is_admin:
         raise Problem(403)
     return None
+
+
+def _limit_body(request: Request) -> None:
+    length = int(request.headers.get("content-length", 0))
+    if length > _PUBLIC_BODY_BYTES or "transfer-encoding" in request.headers:
+        raise Problem(413)
+
+
+async def _enters_room(request: Request) -> bool:
+    # An Airflow user with no account is a visitor like any other.
+    with suppress(Problem):
+        request.state.viewer = await _identify(request)
+    if not request.state.viewer and await run_in_threadpool(is_room_open, request):
+        request.state.is_visitor = True
+        request.app.state.turnstile.admit(request)
+    return bool(request.state.viewer or request.state.is_visitor)
 
 
 async def _identify(request: Request) -> Viewer | None:

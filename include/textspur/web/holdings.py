@@ -107,7 +107,7 @@ def dossier_index(
     entries.sort(key=lambda entry: (not entry.files, alphabetical(entry.name)))
     index = {"": entries}
     for entry in entries:
-        index.setdefault(_letter(entry.name[:1]), []).append(entry)
+        index.setdefault(first_letter(entry.name[:1]), []).append(entry)
     return index
 
 
@@ -120,6 +120,6 @@ def _paths(connection: Connection, viewer: Viewer, collection_key: int) -> list[
 
 
 @lru_cache
-def _letter(character: str) -> str:
+def first_letter(character: str) -> str:
     first = alphabetical(character)[:1]
     return first.upper() if "a" <= first <= "z" else "#"

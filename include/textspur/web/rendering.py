@@ -1,5 +1,6 @@
 """Templates, and addresses that also work under the Airflow plugin's prefix."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,12 @@ from markupsafe import Markup
 from starlette.routing import get_route_path
 
 from textspur.messages import catalogue, translate
+from textspur.outcome import TextspurError
 from textspur.report.templating import templates
 from textspur.web import cookies
 from textspur.web.context import is_under
+from textspur.web.money import money
+from textspur.web.room import room_of
 
 _FOLDER = Path(__file__).parent / "templates"
 
@@ -25,6 +29,9 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
     frame = {
         "request": request,
         "viewer": request.state.viewer,
+        "is_visitor": request.state.is_visitor,
+        "has_room": partial(_has_room, request),
+        "money": partial(money, language),
         "in_airflow": bool(request.app.state.airflow_login),
         "notice": translate(language, notice) if is_notice else "",
         "url": partial(url, request),
@@ -38,6 +45,13 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
     if notice:
         cookies.set_cookie(request, response, cookies.NOTICE, "", 0)
     return response
+
+
+def _has_room(request: Request) -> bool:
+    """An error page asks this too, and must show although the warehouse is down."""
+    with suppress(TextspurError), request.app.state.workspace.warehouse.reading() as connection:
+        return bool(room_of(connection, request.state.viewer).names)
+    return False
 
 
 def url(request: Request, path: str, /, **query: object) -> str:

@@ -55,6 +55,9 @@ def issue_report(
             upsert(connection, app_report, [row])
             upsert(connection, app_report_file, files)
             workspace.store.write(report_object(key), content)
+            # A power cut must not leave the row without the report's only copy.
+            with workspace.store.flushing([report_object(key)]):
+                pass
 
     workspace.warehouse.write(keep)
     return content

@@ -9,7 +9,8 @@ from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
 from textspur.web.holdings import alphabetical, dossier_index, totals
 from textspur.web.paging import PageNumber, page_of
 from textspur.web.problem import Problem
-from textspur.web.rendering import render
+from textspur.web.rendering import redirect, render
+from textspur.web.room import room_of
 from textspur.web.roster import lines
 
 router = APIRouter(prefix="/browse")
@@ -34,6 +35,8 @@ def folder(
     page: PageNumber = 1,
 ) -> Response:
     with workspace.warehouse.reading() as connection:
+        if collection_key in room_of(connection, viewer).granted:
+            return redirect(request, f"/room/collections/{collection_key}")
         names = dict(totals(connection, viewer, "collection_key", "collection").keys())
         index = dossier_index(connection, viewer, collection_key, dossier)
         if collection_key not in names or not index[""]:

@@ -42,6 +42,7 @@ def overview(
         request,
         "overview.html",
         counts={status.value: by_status[status,] for status in Status},
+        waiting=reasons.get(Reason.OCR_PENDING, 0),
         reasons=reasons,
         verdicts=list(Verdict),
         review=review,

@@ -15,7 +15,12 @@ from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.sources import collection_kinds
 from textspur.warehouse.writes import now
 from textspur.web import accepting
-from textspur.web.api_records import added_documents, document_fields, documents_query, outcome
+from textspur.web.api_records import (
+    added_documents,
+    document_fields,
+    documents_query,
+    outcome_of_check,
+)
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace
 from textspur.web.holdings import holdings
 from textspur.web.receiving import ReceivedBody, in_turn
@@ -39,6 +44,9 @@ def upload_page(request: Request, viewer: CurrentViewer, workspace: SharedWorksp
     if not viewer.is_admin:
         collections = {name for name in of_courses if kinds.get(name) is Kind.SUBMISSIONS}
         collections |= {name for scope, name in grants if scope == Scope.COLLECTION}
+    # A dossier is a folder on the share, and cannot be made of single files.
+    kinds |= {name: its.kind for name, its in workspace.settings.collections.items()}
+    collections = {name for name in collections if kinds.get(name) is not Kind.CLIPPINGS}
     return render(
         request,
         "upload.html",
@@ -79,7 +87,7 @@ async def check(request: Request, viewer: CurrentViewer, body: ReceivedBody) -> 
     """The reports travel with the rows, so that none is kept on the server."""
 
     def row(checked: accepting.Checked) -> dict[str, Any]:
-        fields = outcome(viewer, checked.path, checked.reason)
+        fields = outcome_of_check(viewer, checked.path, checked.reason)
         if not checked.result:
             return fields
         audience = Audience(viewer.language, sees=viewer.sees())

@@ -10,3 +10,5 @@ document.addEventListener("keydown", (event) => {
     field.form.requestSubmit();
   }
 });
+
+document.querySelector("[data-print]")?.addEventListener("click", () => window.print());

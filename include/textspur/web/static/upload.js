@@ -83,7 +83,9 @@ function showResult(entry, html) {
   entry.row.replaceWith(rows);
 }
 
-// A file's share may have risen with the files that came after it.
+let nextUpdate;
+
+// A file's share may have risen with the files that came after it, and its scans may have been read.
 async function updateShares() {
   const cells = [...byId("rows").querySelectorAll("[data-key]")];
   while (cells.length) {
@@ -92,9 +94,12 @@ async function updateShares() {
     const rows = parsed(await (await fetch(`${form.action}/shares?${query}`)).text());
     for (const cell of some) {
       const fresh = rows.querySelector(`[data-key="${cell.dataset.key}"]`);
-      if (fresh) cell.innerHTML = fresh.innerHTML;
+      if (fresh && cell.closest("tr[data-waiting]")) cell.parentNode.replaceWith(fresh.parentNode);
+      else if (fresh) cell.innerHTML = fresh.innerHTML;
     }
   }
+  clearTimeout(nextUpdate);
+  if (byId("rows").querySelector("tr[data-waiting]")) nextUpdate = setTimeout(updateShares, 5000);
 }
 
 function send(entry) {
