@@ -75,6 +75,8 @@ class Article(Struct):
     document_key: int
     sha256: str
     path: str
+    location: str
+    reason: str | None
     pages: list[Page]
 
     @property
@@ -162,3 +164,12 @@ def articles_by_key(connection: Connection, submission_keys: Iterable[int]) -> d
         for keys in in_groups(submission_keys)
         for one in articles(connection, _article.submission_key.in_(keys))
     }
+
+
+def neighbour(connection: Connection, one: Article, *, before: bool = False) -> Article | None:
+    """The next article of its dossier, or the one before."""
+    at = _article.position
+    query = select(_article.submission_key).filter_by(dossier_key=one.dossier_key)
+    query = query.where(at < one.position if before else at > one.position)
+    key = connection.scalar(query.order_by(at.desc() if before else at).limit(1))
+    return None if key is None else article(connection, key)

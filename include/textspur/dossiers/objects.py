@@ -35,3 +35,13 @@ def page_object(sha256: str, frame: int, edition: str, name: str) -> str:
 
 def picture_name(index: int, *, small: bool = False) -> str:
     return f"picture-{index}{'-small' * small}.jpg"
+
+
+def exported_name(page_name: str) -> str:
+    """With the suffix kept, since 1.jpg and 1.png may be two pages."""
+    return page_name.replace("#", "-")
+
+
+def exported_picture(page_name: str, index: int) -> str:
+    """As the TEI refers to it."""
+    return f"{exported_name(page_name)}.{picture_name(index)}"

@@ -33,7 +33,7 @@ _PARTS = (
 class DocumentRows:
     """Built before the transaction starts, so that the transaction is short."""
 
-    def __init__(self, dimensions: Dimensions, extraction: str = "") -> None:
+    def __init__(self, dimensions: Dimensions) -> None:
         self._dimensions = dimensions
         self._rows: dict[Table, list[Row]] = defaultdict(list)
         self._columns: dict[Table, dict[str, list[Any]]] = {}

@@ -12,6 +12,7 @@ from textspur.labels import Labels
 from textspur.outcome import Reason
 from textspur.sources.file import File, Given, Work, is_upload
 from textspur.warehouse import changes
+from textspur.warehouse.articles import Shelf
 from textspur.warehouse.dimensions import Dimensions, collection_key
 from textspur.warehouse.intake_schema import etl_given
 from textspur.warehouse.schema import bridge_submission_submitter, fact_submission
@@ -44,6 +45,8 @@ class Ledger:
     ) -> None:
         self._connection, self._dimensions, self._has_gone = connection, dimensions, has_gone
         changes.lock(connection)
+        self._shelf = Shelf(connection)
+        files = [file for file in files if not file.clipping]
         self._rows: dict[int, Row] = {}
         self._select("location_key", (location_key(f.collection, f.location) for f in files))
         self._select("document_key", (key_of_hash(f.sha256) for f in files if f.sha256))
@@ -68,6 +71,11 @@ class Ledger:
     def record(self, file: File, recipe: str, run_key: int) -> bool:
         """Returns whether the file turned out to have moved."""
         place = location_key(file.collection, file.location)
+        if file.clipping:
+            collection = {"collection_key": collection_key(file.collection)}
+            row = collection | self._place_columns(file, file.labels) | _outcome(file)
+            self._shelf.record(file, row | {"recipe": recipe, "run_key": run_key})
+            return False
         latest = self._current.get(place)
         is_same = bool(latest and latest["sha256"] == file.sha256)
         if file.work is Work.RECOGNISE or (is_upload(file.location) and not file.given):
@@ -75,7 +83,8 @@ class Ledger:
             if not (latest and is_same):
                 return False
             file.labels, file.path, file.stamp = _labels(latest), latest["path"], latest["stamp"]
-        if file.work is Work.RELABEL and not is_same:
+        is_from_storage = file.work is Work.RELABEL or (file.work is Work.REDO and not file.given)
+        if is_from_storage and not is_same:
             return False  # another run has been here since, and knew better
         if latest and not latest["sha256"] and file.sha256:
             latest = self._drop_placeholder(latest)
@@ -93,15 +102,7 @@ class Ledger:
         # Other bytes at the same path may be someone else's, whom no manifest has listed.
         told = file.labels.after(_labels(row)) if "labels" in row else file.labels
         labels = self._given.get(row["file_key"], Labels()).over(told)
-        row.update(
-            label_columns(labels, self._dimensions),
-            is_current=True,
-            path=file.path,
-            dossier=file.path.rpartition("/")[0],
-            location=file.location,
-            location_key=place,
-            stamp=file.stamp,
-        )
+        row.update(self._place_columns(file, labels))
         if file.work is not Work.RELABEL:
             row.update(_outcome(file), recipe=recipe, run_key=run_key)
         elif row == before:
@@ -147,6 +148,17 @@ class Ledger:
         news = [row for row in rows if row["submission_key"] not in self._only_touched]
         logged = [(row["submission_key"], row["document_key"]) for row in news]
         changes.append(connection, [*((key, None) for key in self._dropped), *logged])
+        self._shelf.commit()
+
+    def _place_columns(self, file: File, labels: Labels) -> Row:
+        return label_columns(labels, self._dimensions) | {
+            "is_current": True,
+            "path": file.path,
+            "dossier": file.path.rpartition("/")[0],
+            "location": file.location,
+            "location_key": location_key(file.collection, file.location),
+            "stamp": file.stamp,
+        }
 
     def _take(self, row: Row, given: Given) -> None:
         """Merged here, under the lock, so that two requests at once lose nothing."""

@@ -1,0 +1,64 @@
+"""A source's folders with their files, and whether somebody is still copying into them."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Container, Iterable
+
+from textspur.keys import digest
+from textspur.outcome import TextspurError
+from textspur.sources.file import File
+from textspur.sources.opening import QUIET_SECONDS
+from textspur.sources.walk import walk
+from textspur.storage.filesystems import S3Options
+
+# What browsers and SFTP clients call a file until all of it has arrived.
+_UNFINISHED = (".part", ".crdownload", ".filepart")
+# After so long without a change, such a file is taken for the remains of a broken copy.
+_ABANDONED_SECONDS = 3_600
+
+
+def folders_in(place: str, s3: S3Options, excluded: Container[str]) -> dict[str, list[File]]:
+    """By the folder's location. A file that has no address is a link, a system file or the like."""
+    folders = defaultdict(list)
+    for file in walk(place, s3, excluded):
+        folders[folder_of(file.location)].append(file)
+    return dict(folders)
+
+
+def folder_of(location: str) -> str:
+    return location.rpartition("/")[0]
+
+
+def name_of(location: str) -> str:
+    return location.rpartition("/")[2]
+
+
+def signature(files: Iterable[File]) -> str:
+    return digest(sorted((name_of(file.location), file.stamp) for file in files if file.address))
+
+
+def settled_files(dossier: File, s3: S3Options, excluded: Container[str]) -> list[File] | None:
+    """The folder's own files, or None while a copy into it is under way."""
+    place = os.fsdecode(dossier.address)
+    try:
+        # A copy may be busy with a subfolder, and come back.
+        tree = list(walk(place, s3, excluded))
+        if (wait := min(QUIET_SECONDS - _age(tree), QUIET_SECONDS)) > 0:
+            time.sleep(wait)
+            if list(walk(place, s3, excluded)) != tree:
+                return None
+    except TextspurError:
+        return None
+    files = [file for file in tree if folder_of(file.location) == dossier.location]
+    has_unfinished = any(file.location.lower().endswith(_UNFINISHED) for file in files)
+    if has_unfinished and _age(files) < _ABANDONED_SECONDS:
+        return None
+    return [file for file in files if file.address]
+
+
+def _age(files: Iterable[File]) -> float:
+    """By the change time, since copy tools keep a file's date. S3's stamps tell no time."""
+    times = (file.stamp.split(":")[2:] for file in files if file.address)
+    now = time.time()
+    return min((now - int(one[0]) / 1e9 if one else 0 for one in times), default=_ABANDONED_SECONDS)
