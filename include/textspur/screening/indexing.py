@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, Select, delete, func, select, update
 
 from textspur.keys import digest
 from textspur.reuse import fingerprints
@@ -13,7 +14,8 @@ from textspur.reuse.segment import Segment
 from textspur.screening import queue
 from textspur.screening.archive import Archive
 from textspur.screening.index import IndexWriter, cut_off_segments, open_segment
-from textspur.screening.passages import drop_passages, partners
+from textspur.screening.passages import BY_WORDS, drop_passages, partners
+from textspur.screening.settings import screening_settings
 from textspur.screening.texts import Gone, Lost, fingerprints_of
 from textspur.settings import Kind, Screening
 from textspur.warehouse import changes, schema
@@ -23,15 +25,28 @@ from textspur.workspace import Workspace
 # Raise this when two texts give other raw passages. The whole archive is then screened again.
 _ALIGNMENT_VERSION = 1
 _SEGMENT_FINGERPRINTS = 8_000_000
-_INDEX, _FINDINGS = "index", "findings"
+INDEX, _FINDINGS = "index", "findings"
+# Templates stay out of the index: they are nobody's source.
+_UNINDEXED = (
+    select(schema.dim_document.c.document_key)
+    .join_from(schema.dim_document, schema.fact_submission)
+    .join(schema.dim_collection)
+    .outerjoin(
+        schema.etl_screening,
+        schema.etl_screening.c.document_key == schema.dim_document.c.document_key,
+    )
+    .where(schema.dim_collection.c.kind != Kind.TEMPLATES.value)
+    .where(schema.etl_screening.c.extraction.is_distinct_from(schema.dim_document.c.extraction))
+    .distinct()
+)
 
 
 def update_index(workspace: Workspace) -> None:
     warehouse = workspace.warehouse
-    with warehouse.exclusively(_INDEX):
+    with warehouse.exclusively(INDEX):
         archive = Archive(workspace)
         recipe = _recipe(archive.settings)
-        reader, writer = f"{_INDEX}:{recipe}", IndexWriter(workspace, recipe)
+        reader, writer = f"{INDEX}:{recipe}", IndexWriter(workspace, recipe)
         if damaged := cut_off_segments(workspace):
             give_up_segments(workspace, damaged)
         with warehouse.reading() as connection:
@@ -51,8 +66,8 @@ def update_index(workspace: Workspace) -> None:
 
 def drop_from_index(workspace: Workspace, document_keys: Sequence[int]) -> None:
     """For documents that are erased."""
-    with workspace.warehouse.exclusively(_INDEX):
-        writer = IndexWriter(workspace, _recipe(Archive(workspace).settings))
+    with workspace.warehouse.exclusively(INDEX):
+        writer = IndexWriter(workspace, _recipe(screening_settings(workspace)))
         writer.drop(document_keys)
         writer.sweep()
 
@@ -85,9 +100,20 @@ def index_again(connection: Connection, document_keys: Iterable[int]) -> None:
         changes.append(connection, changed.tuples().all())
 
 
-def indexed_until(connection: Connection, settings: Screening) -> int:
-    """The last change that the index has taken in."""
-    return changes.follower(connection, f"{_INDEX}:{_recipe(settings)}") or 0
+def pending_documents(workspace: Workspace) -> Select[Any]:
+    """Selects those whose changes the index has not taken in yet."""
+    change, cursor = schema.etl_change.c, schema.etl_cursor.c
+    reader = f"{INDEX}:{_recipe(screening_settings(workspace))}"
+    since = func.coalesce(select(cursor.change_id).filter_by(name=reader).scalar_subquery(), 0)
+    query = select(change.document_key).distinct()
+    return query.where(change.change_id > since, change.document_key.is_not(None))
+
+
+def overlooked(workspace: Workspace) -> Sequence[int]:
+    """The documents that the index lacks, and would not come to by itself."""
+    is_pending = schema.dim_document.c.document_key.in_(pending_documents(workspace))
+    with workspace.warehouse.reading() as connection:
+        return connection.scalars(_UNINDEXED.where(~is_pending)).all()
 
 
 def is_current(connection: Connection, archive: Archive) -> bool:
@@ -101,8 +127,9 @@ def _recipe(settings: Screening) -> str:
 
 
 def _start_afresh(connection: Connection, reader: str) -> None:
-    for table in (schema.etl_segment, schema.fact_passage, schema.etl_screening):
+    for table in (schema.etl_segment, schema.etl_screening):
         connection.execute(delete(table))
+    connection.execute(delete(schema.fact_passage).where(BY_WORDS))
     changes.advance(connection, reader, 0)
 
 
@@ -114,22 +141,12 @@ def _changed_documents(workspace: Workspace, since: int, last: int) -> list[int]
 
 
 def _unindexed(workspace: Workspace, changed: list[int]) -> list[int]:
-    """Templates stay out of the index: they are nobody's source."""
-    document, state = schema.dim_document.c, schema.etl_screening.c
-    query = (
-        select(document.document_key)
-        .join_from(schema.dim_document, schema.fact_submission)
-        .join(schema.dim_collection)
-        .outerjoin(schema.etl_screening, state.document_key == document.document_key)
-        .where(schema.dim_collection.c.kind != Kind.TEMPLATES.value)
-        .where(state.extraction.is_distinct_from(document.extraction))
-        .distinct()
-    )
+    column = schema.dim_document.c.document_key
     with workspace.warehouse.reading() as connection:
         return [
             key
             for keys in in_groups(changed)
-            for key in connection.scalars(query.where(document.document_key.in_(keys)))
+            for key in connection.scalars(_UNINDEXED.where(column.in_(keys)))
         ]
 
 

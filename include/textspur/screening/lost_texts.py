@@ -5,13 +5,14 @@ from sqlalchemy import Connection, func, select, update
 from textspur.document import Document
 from textspur.outcome import Refusal
 from textspur.readers.parser import Parser
-from textspur.storage.contents import original_key, write_extraction
+from textspur.storage.contents import OriginalLost, read_original, write_extraction
+from textspur.storage.scans import stored_scans
 from textspur.warehouse import changes
 from textspur.warehouse.schema import dim_document, fact_chunk, fact_submission
 from textspur.workspace import Workspace
 
 # No run has this recipe, so the next one does the stages again.
-_LOST = "lost"
+LOST = "lost"
 
 
 def recover_text(workspace: Workspace, key: int) -> Document | None:
@@ -27,8 +28,9 @@ def recover_text(workspace: Workspace, key: int) -> Document | None:
     try:
         # One of its own: a server's threads share the workspace.
         with Parser(workspace.settings.limits) as parser:
-            read = parser.read(store.read(original_key(row.sha256)), f"original.{row.format}")
-    except (FileNotFoundError, Refusal):
+            data, scans = read_original(store, row.sha256), stored_scans(store, row.sha256)
+            read = parser.read(data, f"original.{row.format}", scans)
+    except (OriginalLost, Refusal):
         return None
     rest = read.text[pieces[-1].end_offset if pieces else 0 :]
     if rest.strip() or any(read.text[start:end] != text for start, end, text in pieces):
@@ -49,9 +51,9 @@ def have_read_again(connection: Connection, key: int) -> bool:
     """Leave it to the next run, which has OCR and the source. False if it has been erased."""
     changes.lock(connection)
     holders = update(fact_submission).filter_by(document_key=key)
-    return bool(connection.execute(holders.values(recipe=_LOST)).rowcount)
+    return bool(connection.execute(holders.values(recipe=LOST)).rowcount)
 
 
 def count_lost(connection: Connection) -> int:
     query = select(func.count()).select_from(fact_submission)
-    return connection.execute(query.filter_by(recipe=_LOST, is_current=True)).scalar_one()
+    return connection.execute(query.filter_by(recipe=LOST, is_current=True)).scalar_one()

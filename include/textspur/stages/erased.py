@@ -7,6 +7,7 @@ from typing import get_args
 import msgspec
 from sqlalchemy import Connection, select
 
+from textspur.deep.stored import vectors_folder
 from textspur.keys import key_of_hash
 from textspur.outcome import TextspurError
 from textspur.sources.file import File, is_upload
@@ -74,6 +75,7 @@ def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
             for sha256 in unheld(connection, group):
                 store.remove(extraction_key(sha256, "").rpartition("/")[0])
                 store.remove(scans_key(sha256))
+                store.remove(vectors_folder(sha256))
                 store.remove(original_key(sha256))
 
         workspace.warehouse.write(write)
@@ -116,6 +118,12 @@ def clear_run(workspace: Workspace, run: str) -> None:
 def clear_batch(workspace: Workspace, batch: Batch) -> None:
     drop_contents(workspace, _unloaded(workspace, batch))
     workspace.store.remove(batch.prefix)
+
+
+def noted_contents(store: Store) -> set[str]:
+    """What the runs that have not been cleared away have stored."""
+    batches = (batch for run in store.children("runs") for batch in _batches(store, run))
+    return {sha256 for batch in batches for sha256 in store.children(batch.notes_prefix)}
 
 
 def _batches(store: Store, run: str) -> list[Batch]:

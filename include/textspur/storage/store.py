@@ -25,6 +25,10 @@ _UNFINISHED = "unfinished"
 _FLUSHERS = 8
 
 
+class ArtifactLost(TextspurError):
+    pass
+
+
 class Store:
     def __init__(self, url: str, s3: S3Options) -> None:
         self.url = url
@@ -147,7 +151,7 @@ class Store:
             file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
             return file.read(columns, use_threads=False)
         except (OSError, pa.ArrowInvalid) as error:
-            raise TextspurError(
+            raise ArtifactLost(
                 f"The artifact {key} is missing or cut off. The next run does its work again."
             ) from error
 
