@@ -21,7 +21,7 @@ _VIEW_SIDE, _CROP_SIDE, _QUALITY = 2_000, 2_400, 80
 _QUESTION = msgspec.json.Decoder(Count | Read | Draw)
 
 
-class _Desk:
+class Desk:
     """Keeps the last file, which may have thousands of pages."""
 
     def __init__(self) -> None:
@@ -86,4 +86,4 @@ def _jpeg(image: Image.Image) -> bytes:
 
 
 if __name__ == "__main__":
-    serve(*meet_parent(Limits), _Desk().answer)
+    serve(*meet_parent(Limits), Desk().answer)

@@ -60,6 +60,7 @@ class Folder(Struct, kw_only=True):
     location: str
     given_name: str | None = None
     revision: int = 0
+    has_vanished: bool = False
     contents: Contents
 
     @property

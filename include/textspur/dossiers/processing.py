@@ -88,6 +88,7 @@ class _Dossier:
             folder = folder_by_key(connection, folder.dossier_key) or folder
         here = {"collection": place.collection, "path": place.path, "location": place.location}
         folder = structs.replace(folder, contents=self._contents, **here)
+        folder.has_vanished = not place.address
         corrections, sheets = self._corrections(folder, self._sheets)
         starts = {
             sheet.page_key: said

@@ -75,7 +75,7 @@ class Publisher:
         if lacking := sorted({scan.lacking for scan in piece.scans} - {""}):
             document.reason, document.detail = Reason.OCR_MISSING, install_advice(*lacking)
         editions = list(map(self._edition, sheets))
-        recipe = digest(VERSION, document, piece.scans, pictures, editions)
+        recipe = digest(VERSION, document, piece.scans, article.title, article.pictures, editions)
         made, is_loaded = self._made.get(key, ("", False))
         if made != recipe:
             self._draw(piece, pictures, sha256, document.metadata.title)
@@ -88,7 +88,7 @@ class Publisher:
             "newspaper": said.newspaper,
             "published": said.published,
             "is_short_note": article.short_note,
-            "has_title_region": bool(article.title and article.title.page == article.pages[0]),
+            "has_title_region": article.title is not None,
             "page_count": len(sheets),
             "recipe": recipe,
         }
@@ -124,6 +124,7 @@ class Publisher:
             dossier=dossier_row(folder),
             revision=folder.revision,
             place=place_key(folder.location),
+            has_vanished=folder.has_vanished,
             submission_key=key,
         )
 
@@ -169,7 +170,9 @@ class Publisher:
             drawing: Drawing = self._cutters.ask(Draw(file, sheet.frame, scan, region, boxes))
             pdfs.append(drawing.pdf)
             for name, image in drawing.images.items():
-                key = objects.page_object(*sheet.content, self._edition(sheet), name)
+                # It is looked for with the first page, though a title may stand on the second.
+                home = piece.sheets[0] if name == objects.TITLE_REGION else sheet
+                key = objects.page_object(*home.content, self._edition(home), name)
                 self._store.write(key, image)
         self._store.write(objects.pdf_key(sha256), joined_pdf(pdfs, title))
 

@@ -46,6 +46,7 @@ class Entry(Struct, kw_only=True):
     revision: int
     # The key of the folder's location.
     place: int
+    has_vanished: bool
     submission_key: int = 0
     extras: Row | None = None
     article: Row | None = None
@@ -59,7 +60,7 @@ class Shelf:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._waiting: dict[int, list[tuple[File, Entry, Row]]] = defaultdict(list)
+        self._waiting: dict[tuple[int, int], list[tuple[File, Entry, Row]]] = defaultdict(list)
 
     def record(self, file: File, row: Row) -> None:
         """`row` has the columns that any file has in fact_submission."""
@@ -68,13 +69,12 @@ class Shelf:
         # The notes of a dossier are found again by their file key.
         row |= {"submission_key": key, "file_key": key if entry.article else dossier_key}
         row |= {"version": 1, "external_id": None, "extras": entry.extras}
-        self._waiting[dossier_key].append((file, entry, row))
+        self._waiting[dossier_key, entry.place].append((file, entry, row))
 
     def commit(self) -> None:
-        for key, recorded in self._waiting.items():
+        for (key, _), recorded in self._waiting.items():
             last = recorded[-1][1]
-            query = select(etl_dossier.c.revision).filter_by(dossier_key=key)
-            if (self._connection.scalar(query) or 0) != last.revision:
+            if self._is_overtaken(key, last):
                 self._decline(key, [row for file, _, row in recorded if file.work is Work.READ])
                 continue
             upsert(self._connection, dim_dossier, [last.dossier])
@@ -84,6 +84,12 @@ class Shelf:
             self._write([one for one in recorded if not one[1].closing])
             if last.closing:
                 self._close(key, last.closing)
+
+    def _is_overtaken(self, key: int, entry: Entry) -> bool:
+        """By a correction, an erasure, or the folder's turning up in another place."""
+        query = select(*etl_dossier.c["revision", "location_key"]).filter_by(dossier_key=key)
+        revision, place = self._connection.execute(query).first() or (0, entry.place)
+        return revision != entry.revision or (entry.has_vanished and place != entry.place)
 
     def _write(self, recorded: list[tuple[File, Entry, Row]]) -> None:
         before = {
@@ -140,7 +146,7 @@ class Shelf:
         changes.append(self._connection, [(r["submission_key"], r["document_key"]) for r in rows])
 
     def _decline(self, key: int, rows: list[Row]) -> None:
-        """A correction or an erasure has overtaken these. The next run makes them again."""
+        """They may have overwritten newer documents, so the next run makes those again."""
         held = self._find(
             _submission.submission_key, _submission.document_key, _document_keys(rows)
         )
