@@ -95,7 +95,7 @@ def _entity_rows(models: dict[str, str], chunks: _Chunks) -> _Rows:
 
 
 def _chunks(connection: Connection, key: int) -> _Chunks:
-    query = select(*_chunk["chunk_index", "overlap", "language_key", "role", "text"])
+    query = select(*_chunk["chunk_index", "overlap", "language_key", "text"])
     return connection.execute(query.filter_by(document_key=key).order_by(_chunk.chunk_index)).all()
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,6 +23,8 @@ _KINDS = {
     "LOC": "place", "GPE": "place", "FAC": "place",
 }  # fmt: skip
 _UNUSED = ["parser", "senter", "lemmatizer"]
+_BATCH_CHARACTERS = 60_000
+_LEAST_LETTERS = 0.65
 _CITED = re.compile(r" (?:et al\b|\((?:19|20)\d\d)")
 _BEFORE_PLACE = (" in ", "In ", " from ", " near ", " aus ", " nach ", " bei ")
 _AND = re.compile(" (?:and|und|&) ")
@@ -37,11 +39,7 @@ def entities_in(texts: Sequence[str], model: str) -> list[Counter[Entity]]:
     """How often each part of one document names each. For no parts, no model is loaded."""
     if not texts:
         return []
-    mentions = []
-    for parsed in _pipeline(model).pipe((" ".join(text.split()) for text in texts), batch_size=16):
-        text = parsed.text
-        found = filter(None, (_entity(span, text) for span in parsed.ents))
-        mentions.append([one for entity in found for one in _apart(entity)])
+    mentions = _mentions(texts, _pipeline(model))
     # Within a document, a name keeps the kind that it has most often.
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     for kind, name in chain.from_iterable(mentions):
@@ -54,22 +52,56 @@ def entities_in(texts: Sequence[str], model: str) -> list[Counter[Entity]]:
     return [Counter(settled[name] for _, name in its) for its in mentions]
 
 
-def _entity(span: "Span", text: str) -> Entity | None:
+def _mentions(texts: Sequence[str], pipeline: "Language") -> list[list[Entity]]:
+    paragraphs = [(line, at) for at, text in enumerate(texts) for line in _paragraphs(text)]
+    found: list[list[tuple[Entity, bool]]] = [[] for _ in texts]
+    # For each word, how much more often it is tagged as a proper noun than as anything else.
+    properness: Counter[str] = Counter()
+    size = max(_BATCH_CHARACTERS // (max(map(len, texts)) + 1), 1)
+    # Outside a zone, spaCy keeps every word that it has ever seen.
+    with pipeline.memory_zone():
+        for parsed, at in pipeline.pipe(paragraphs, as_tuples=True, batch_size=size):
+            for token in parsed:
+                # A pipeline without a tagger leaves the part of speech empty.
+                properness[token.text] += 1 if token.pos_ in ("PROPN", "") else -1
+            line = parsed.text
+            found[at] += filter(None, (_entity(span, line) for span in parsed.ents))
+    return [
+        [
+            one
+            for entity, is_sure in its
+            if is_sure or any(properness[word] > 0 for word in re.findall(r"[\w-]+", entity.name))
+            for one in _apart(entity)
+        ]
+        for its in found
+    ]
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    """But for tables, formulas and lines of dots."""
+    for paragraph in text.split("\n\n"):
+        line = " ".join(paragraph.split())
+        if sum(map(str.isalpha, line)) > _LEAST_LETTERS * len(line):
+            yield line
+
+
+def _entity(span: "Span", text: str) -> tuple[Entity, bool] | None:
+    """With whether its wording alone makes it a name."""
     kind, name = _KINDS.get(span.label_), proper_names.trimmed(span.text)
     if not (kind and proper_names.is_spelt_as_name(name)):
         return None
     if kind != "person" and proper_names.is_institution(name):
-        return Entity("organisation", name)
+        return Entity("organisation", name), True
     start = text.index(name, span.start_char)
     if _CITED.match(text, start + len(name)) and not name.isupper():
-        return Entity("person", name)
-    if kind == "place" and not (
-        text.endswith(_BEFORE_PLACE, 0, start) or proper_names.is_in_dictionary(name)
-    ):
+        return Entity("person", name), True
+    if proper_names.is_term(name):
         return None
-    # A pipeline without a tagger leaves the part of speech empty.
-    is_proper = any(token.pos_ in ("PROPN", "") for token in span)
-    return Entity(kind, name) if is_proper and not proper_names.is_term(name) else None
+    if kind == "place":
+        is_plausible = text.endswith(_BEFORE_PLACE, 0, start) or proper_names.is_in_dictionary(name)
+    else:
+        is_plausible = span.doc.lang_ != "de" or not proper_names.is_german_noun(name)
+    return (Entity(kind, name), False) if is_plausible else None
 
 
 def _apart(entity: Entity) -> list[Entity]:

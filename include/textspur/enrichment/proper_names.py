@@ -5,6 +5,7 @@ import regex
 from textspur.language.lexicon import lexicon
 
 _LONGEST_NAME = 100
+_DECLINED = ("n", "en", "e", "se")
 _LINKS = frozenset("& and of for the und für der des van von zu de du la da di am an im".split())
 # These make an organisation's name out of ordinary words.
 _INSTITUTION = regex.compile(
@@ -42,6 +43,15 @@ def is_term(name: str) -> bool:
     words = [word for word in name.split() if word not in _LINKS and not word.endswith(".")]
     parts = [part for word in words if "-" in word for part in word.split("-")]
     return all(map(_is_ordinary, words)) or any(map(_is_ordinary, parts))
+
+
+def is_german_noun(name: str) -> bool:
+    """Such as "Beispiele" or "Angabe der Argumente": a name has no plural in the dictionary."""
+    words, german = name.split(), lexicon("de")
+    if len(words) > 1 and words[1] not in _LINKS:
+        return False
+    lemma = german.get(words[0].rpartition("-")[2])
+    return lemma is not None and any(german.get(lemma + ending) == lemma for ending in _DECLINED)
 
 
 def is_in_dictionary(name: str) -> bool:
