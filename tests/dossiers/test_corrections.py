@@ -93,7 +93,8 @@ def test_what_cannot_be_corrected_is_named(port, workspace):
 
 def test_any_pages_are_bound_into_one_pdf(port, workspace):
     keys = [port[1].pages[0].page_key, 1, port[0].pages[1].page_key]
-    assert bind(workspace, keys, out := io.BytesIO()) == 2
+    out = io.BytesIO()
+    assert bind(workspace, keys, out) == 2
     first, second = (page.extract_text() for page in PdfReader(out).pages)
     assert "granite" in first
     assert "lighthouse" in second

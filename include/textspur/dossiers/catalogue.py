@@ -115,7 +115,7 @@ def articles(
     """In their dossiers' order. `where` may use fact_article and fact_submission."""
     names = Article.__struct_fields__[:-1]
     query = (
-        select(*(_article.get(name, fact_submission.c.get(name)) for name in names))
+        select(*((_article if name in _article else fact_submission.c)[name] for name in names))
         .join_from(fact_article, fact_submission)
         .where(*where)
         .order_by(_article.dossier_key, _article.position)

@@ -7,7 +7,7 @@ from msgspec import json, structs
 from sqlalchemy import select
 
 from textspur.clippings.document import document_of
-from textspur.clippings.model import Article
+from textspur.clippings.model import Article, Picture
 from textspur.clippings.tei import Header, tei_of
 from textspur.document import Document
 from textspur.dossiers import STAMP, VERSION, objects
@@ -150,7 +150,7 @@ class Publisher:
 
     def _without_removed_pictures(self, piece: Piece) -> tuple[Article, list[dict[int, Box]]]:
         """Also each page's pictures, by an index that a removal does not shift."""
-        article, kept, by_page = piece.article, [], []
+        article, kept, by_page = piece.article, list[Picture](), []
         for page, sheet, scan in zip(article.pages, piece.sheets, piece.scans, strict=True):
             found = enumerate((one for one in article.pictures if one.page == page), 1)
             said = self._corrections[sheet.content]

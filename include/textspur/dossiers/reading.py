@@ -23,7 +23,8 @@ from textspur.workspace import Workspace
 def take(workspace: Workspace, cutters: Cutters, file: File, known: PageFile | None) -> PageFile:
     """A file that is as it was is not opened."""
     store = workspace.store
-    if known and known.stamp == file.stamp and store.exists(objects.file_key(known.sha256)):
+    is_same = known and known.frames and known.stamp == file.stamp
+    if known and is_same and store.exists(objects.file_key(known.sha256)):
         return known
     ((file, data),) = fetch([structs.replace(file)], workspace.s3, workspace.settings.limits)
     taken = PageFile(name=name_of(file.location), stamp=file.stamp, size=file.size)
@@ -38,7 +39,9 @@ def take(workspace: Workspace, cutters: Cutters, file: File, known: PageFile | N
     except Refusal as refusal:
         return structs.replace(taken, reason=refusal.reason, detail=refusal.detail)
     store.write(objects.file_key(sha256), data)
-    return structs.replace(taken, sha256=sha256, frames=frames)
+    # It is the only copy once the folder has vanished, and must outlast a power cut.
+    with store.flushing([objects.file_key(sha256)]):
+        return structs.replace(taken, sha256=sha256, frames=frames)
 
 
 class Reader:

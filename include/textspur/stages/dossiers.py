@@ -49,7 +49,7 @@ def due_dossiers(
     states, known = _on_record(workspace, scan)
     if states and not pages:
         raise TextspurError(f"{place} is empty, but has held files. Is it mounted?")
-    made = defaultdict(list)
+    made: dict[str, list[Known]] = defaultdict(list)
     for location, one in known.items():
         made[folder_of(location)] += [one] * (one.stamp == STAMP)
     skipped = [file for files in found.values() for file in files if not file.address]
