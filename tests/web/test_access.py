@@ -7,20 +7,24 @@ from fastapi.routing import iter_route_contexts
 from fastapi.testclient import TestClient
 
 from tests.support.archive import snapshot
+from tests.web.press import HIDDEN, add, order, text_of
 from tests.web.university import PERSONAL
 from textspur.web import cookies
+from textspur.web.visitors import Turnstile
 
 OPEN = {"/login", "/health", "/static/app.css", "/static/icon.svg"}
 
 
-def requests(site, keys):
+def requests(site, keys, **others):
     """Method, path and address of every route and static file, with keys that exist."""
     values = {
         "submission_key": keys["wombat"],
         "source_submission_key": keys["quokka"],
         "collection_key": keys["theses"],
         "course_key": keys["botany"],
-    }
+        "ending": "pdf",
+        "part": "thumbnail",
+    } | others
     found = []
     for route in iter_route_contexts(site.app.routes):
         if route.path == "/static":
@@ -106,3 +110,92 @@ def test_a_token_opens_only_the_api(site):
     client = site.api_client("robot", role="admin")
     assert client.get("/api/openapi.json").status_code == 200
     assert client.get("/admin/users", follow_redirects=False).status_code == 303
+
+
+def of_article(article):
+    return {
+        "collection_key": article.collection_key,
+        "dossier_key": article.dossier_key,
+        "article_key": article.submission_key,
+        "submission_key": article.submission_key,
+        "page_key": article.pages[0].page_key,
+    }
+
+
+def walk_as_visitor(site, press, values):
+    """Every answer, while the keys are also in the query, the form and the basket."""
+    answers, client = {}, site.anonymous(follow_redirects=False)
+    entries = [f"d{values['dossier_key']}", f"a{values['page_key']}", f"p{values['page_key']}"]
+    queries = (
+        {"q": "the"},
+        {"collection": values["collection_key"], "q": "*"},
+        {"dossier": values["dossier_key"], "show": "pictures"},
+    )
+    for method, path, address in requests(site, press.keys, **values):
+        for number, query in enumerate(queries if path.startswith("/room") else queries[:1]):
+            client.cookies.clear()
+            client.cookies.update({cookies.CSRF: "t", cookies.BASKET: ".".join(entries)})
+            form = {"entry": entries[number]} if method == "POST" else None
+            answers[method, path, number] = client.request(method, address, params=query, data=form)
+    return answers
+
+
+def assert_is_shut(answer, path):
+    if path not in OPEN:
+        assert answer.status_code == (401 if path.startswith("/api") else 303), path
+        assert path.startswith("/api") or answer.headers["location"].startswith("/login"), path
+
+
+def test_visitors_get_only_the_reading_room_and_only_while_it_is_open(press, site, admin, visitor):
+    order(visitor, press.harbour)
+    answered = set()
+    for (_, path, _), answer in walk_as_visitor(site, press, of_article(press.harbour)).items():
+        assert not [word for word in [*HIDDEN, "vera"] if word in text_of(answer).lower()], path
+        if path.startswith("/room") or path == "/static/room.css":
+            answered |= {path} if answer.status_code < 400 else set()
+        else:
+            assert_is_shut(answer, path)
+    assert answered == {
+        "/room",
+        "/room/collections/{collection_key}",
+        "/room/dossiers/{dossier_key}",
+        "/room/articles/{article_key}",
+        "/room/images/{page_key}/{part}.jpg",
+        "/room/images/{page_key}/pictures/{index}.jpg",
+        "/room/search",
+        "/room/basket",
+        "/room/basket/add",
+        "/room/basket/remove",
+        "/static/room.css",
+    }
+    admin.post(f"/admin/room/collections/{press.key}/close")
+    for (_, path, _), answer in walk_as_visitor(site, press, of_article(press.harbour)).items():
+        assert_is_shut(answer, path)
+        assert "harbour" not in answer.text.lower(), path
+
+
+def test_to_a_visitor_other_collections_are_as_if_they_did_not_exist(press, site, admin, visitor):
+    def seen(values):
+        site.app.state.turnstile = Turnstile()
+        keys = "|".join(map(str, values.values()))
+        return {
+            request: (
+                answer.status_code,
+                re.sub(rf'{keys}|name="form" value=".*?"', "", answer.text),
+                re.sub(keys, "", answer.headers.get("location", "")),
+                answer.cookies.get(cookies.BASKET),
+            )
+            for request, answer in walk_as_visitor(site, press, values).items()
+        }
+
+    closed, thesis = of_article(press.orchard), press.keys["wombat"]
+    of_theses = dict.fromkeys(closed, thesis) | {"collection_key": press.keys["theses"]}
+    # Having been public leaves nothing behind.
+    for action in ("open", "close"):
+        admin.post(f"/admin/room/collections/{press.vault}/{action}")
+        is_shown = "Orchard" in add(visitor, "a", closed["page_key"]).text
+        assert is_shown == (action == "open")
+    unknown = seen(dict.fromkeys(closed, 1234567890123))
+    assert seen(closed) == unknown
+    assert seen(of_theses) == unknown
+    assert not [word for word in HIDDEN if word in str(unknown).lower()]

@@ -13,6 +13,7 @@ from textspur.web.errors import handle_errors
 from textspur.web.gate import AirflowLogin, Gate
 from textspur.web.pages import (
     account,
+    admin_articles,
     admin_connections,
     admin_forget,
     admin_log,
@@ -77,6 +78,7 @@ ROUTERS = [
     room_files.staff,
     orders.router,
     admin_room.router,
+    admin_articles.router,
 ]
 
 

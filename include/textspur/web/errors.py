@@ -1,5 +1,6 @@
 """Every error becomes a page that says what to do, or JSON under /api."""
 
+import logging
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
@@ -13,6 +14,8 @@ from textspur.outcome import TextspurError
 from textspur.web.context import is_under
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
+
+_log = logging.getLogger(__name__)
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -47,4 +50,8 @@ def _problem(request: Request, error: Exception) -> Problem:
         if error.detail == HTTPStatus(error.status_code).phrase:
             return Problem(error.status_code)
         return Problem(error.status_code, "web.error.said", text=error.detail)
+    if request.state.viewer is None:
+        # It may name a server or a path, which is nothing for a stranger.
+        _log.error("A request failed: %s", error)
+        return Problem(500)
     return Problem(400, "web.error.said", text=str(error))

@@ -64,7 +64,7 @@ def url(request: Request, path: str, /, **query: object) -> str:
 def here(request: Request, /, **changes: object) -> str:
     """This page with some parameters changed. After a form was sent, the start page."""
     if request.method != "GET":
-        return url(request, "/", **changes)
+        return url(request, "/room" if request.state.is_visitor else "/", **changes)
     kept = {name: request.query_params.getlist(name) for name in request.query_params}
     # Two slashes at the start would name another host.
     path = "/" + quote(get_route_path(request.scope).lstrip("/"))

@@ -1,8 +1,8 @@
 """The one exception to the login: the reading room, while a clipping collection is public."""
 
-import time
 from collections import Counter
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from time import monotonic
 
 from fastapi import Request
 from starlette.routing import get_route_path
@@ -22,7 +22,7 @@ class Turnstile:
         self._minute, self._counts = 0, Counter[tuple[str, bool]]()
 
     def admit(self, request: Request) -> None:
-        if (minute := int(time.monotonic() // 60)) != self._minute:
+        if (minute := int(monotonic() // 60)) != self._minute:
             self._minute, self._counts = minute, Counter()
         is_image = is_under(request, "/room/images") or is_under(request, "/static")
         client = sender(request), is_image

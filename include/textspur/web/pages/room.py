@@ -105,11 +105,6 @@ def article(
 ) -> Response:
     with workspace.warehouse.reading() as connection:
         found = room.article(connection, article_key)
-        beside = room.articles(
-            connection,
-            fact_article.c.dossier_key == found.dossier_key,
-            fact_article.c.position.in_([found.position - 1, found.position + 1]),
-        )
         document = None
         if found.collection_key in room.granted:
             document = document_of(
@@ -123,8 +118,8 @@ def article(
             article=found,
             text=document.text if document else "",
             dossier=room.dossier(connection, found.dossier_key),
-            previous=next((one for one in beside if one.position < found.position), None),
-            following=next((one for one in beside if one.position > found.position), None),
+            previous=catalogue.neighbour(connection, found, before=True),
+            following=catalogue.neighbour(connection, found),
             duplicates=_duplicates(connection, room, article_key),
         )
     if request.state.viewer:
