@@ -36,6 +36,7 @@ def ingest(
     ocr_language: str | None = None,
     again: bool = False,
     screen: bool = True,
+    deep: bool = False,
     workers: int | None = None,
 ) -> Summary:
     """Load what is new, as `textspur ingest` does. Raises TextspurError if the run fails."""
@@ -49,6 +50,7 @@ def ingest(
         again=again,
         screen=screen,
         ocr_language=ocr_language,
+        deep=deep,
     )
     with Workspace() as workspace:
         summary = runner.ingest(workspace, request, workers)

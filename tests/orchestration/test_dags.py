@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
+from tests.dossiers.support import drawn, encoded
 from tests.support.archive import GERMAN, ingest, pdf, prose, put, rows, snapshot, statuses
 from tests.support.servers import free_ports, running, wait_for
 
@@ -44,6 +45,7 @@ def test_the_dag_loads_what_the_command_does_and_its_colour_is_true(semesters, h
     stages = ("extract", "chunk", "preprocess", "features", "load")
     assert tasks == {
         "discover",
+        "hand_over",
         "index",
         "align",
         "screen",
@@ -100,8 +102,9 @@ def airflow_up(log):
 
 def test_a_backfill_gives_one_green_run_a_semester(semesters, home, configure, tmp_path):
     configure(f'[collections.theses]\nsource = "{semesters}"')
+    put(semesters / "WS2022/thesis.pdf", encoded(drawn("bridge"), format="PDF"))
     with airflow_up(tmp_path / "up.log") as (process, _, _):
-        wait_for(lambda: len(in_airflow(home, "SELECT * FROM serialized_dag")) == 2, "the DAGs")
+        wait_for(lambda: len(in_airflow(home, "SELECT * FROM serialized_dag")) >= 4, "the DAGs")
         dates = ("--from-date", "2022-10-01", "--to-date", "2023-10-01")
         call("airflow", "backfill", "create", "--dag-id", "textspur_semesters", *dates)
         call("airflow", "dags", "unpause", "textspur_semesters")
@@ -113,6 +116,9 @@ def test_a_backfill_gives_one_green_run_a_semester(semesters, home, configure, t
             "WS 2022/23",
             "WS 2023/24",
         ]
+        scans = "SELECT state FROM dag_run WHERE dag_id = 'textspur_scans' AND end_date IS NOT NULL"
+        assert wait_for(lambda: in_airflow(home, scans), "the scan", 400) == [("success",)]
+        assert {found["status"] for found in statuses().values()} == {"ok"}
         assert rows("SELECT count(DISTINCT run_key) FROM fact_submission") == [(3,)]
 
         children = process.children(recursive=True)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from textspur.cli.backup import backup, restore
+from textspur.cli.clippings import clippings
 from textspur.cli.embedded import airflow, run, up
 from textspur.cli.files import inspect, text
 from textspur.cli.forget import forget
@@ -14,6 +15,7 @@ from textspur.cli.report import report
 from textspur.cli.reuse import check, compare, findings
 from textspur.cli.search import search
 from textspur.cli.tables import export, status
+from textspur.cli.verify import verify
 from textspur.cli.web import serve, users
 from textspur.outcome import TextspurError
 
@@ -40,7 +42,9 @@ class _Commands(click.Group):
         findings,
         report,
         search,
+        clippings,
         export,
+        verify,
         forget,
         backup,
         restore,

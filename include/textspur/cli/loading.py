@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 )
 @click.option("--again", is_flag=True, help="Process files again even if they are unchanged.")
 @click.option("--no-screen", is_flag=True, help="Load only. The next run screens what is due.")
+@click.option("--deep", is_flag=True, help="Then also look for translations and paraphrases.")
 @click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
 @json_option
 def ingest(
@@ -45,6 +46,7 @@ def ingest(
     ocr_language: str | None,
     again: bool,
     no_screen: bool,
+    deep: bool,
     workers: int | None,
     as_json: bool,
 ) -> None:
@@ -69,6 +71,8 @@ def ingest(
         only = require_semester(semester)
     except TextspurError as error:
         raise click.UsageError(str(error)) from None
+    if deep and no_screen:
+        raise click.UsageError("--deep screens, so it cannot go with --no-screen.")
     request = Request(
         paths,
         collection,
@@ -79,6 +83,7 @@ def ingest(
         again,
         not no_screen,
         ocr_language=ocr_language,
+        deep=deep,
     )
     with Workspace() as workspace:
         with workspace.warehouse.reading() as connection:

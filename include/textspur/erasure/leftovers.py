@@ -7,11 +7,13 @@ from functools import partial
 
 from sqlalchemy import Connection, delete, func, select
 
+from textspur.deep.segments import drop_from_vector_index
 from textspur.outcome import TextspurError
 from textspur.screening.asking import catch_up
 from textspur.screening.indexing import drop_from_index
 from textspur.search.index import Index
 from textspur.settings import home
+from textspur.stages.dossiers import sweep_replaced
 from textspur.stages.erased import drop_contents, drop_erased_artifacts
 from textspur.warehouse.database import Warehouse
 from textspur.warehouse.intake_schema import etl_erasure
@@ -35,6 +37,8 @@ def clear_leftovers(workspace: Workspace) -> None:
     drop_erased_artifacts(workspace)
     drop_contents(workspace, sorted({row.sha256 for row in pending if row.sha256}))
     drop_from_index(workspace, documents)
+    drop_from_vector_index(workspace)
+    sweep_replaced(workspace)
     Index(workspace).purge()
     # `textspur run` writes these, and any of them may quote what was erased.
     with suppress(FileNotFoundError):

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import structs
 from sqlalchemy import Column, Connection, delete, select, update
 
+from textspur.dossiers.erasing import erase_pages
 from textspur.erasure.selection import NoSelection, Selection, Target, select_versions
 from textspur.screening import queue
 from textspur.screening.passages import partners
@@ -45,6 +46,7 @@ def erase_selection(connection: Connection, store: Store, selection: Selection) 
     for column in app_access.c["submission_key", "source_key"]:
         for group in in_groups(keys):
             connection.execute(update(app_access).where(column.in_(group)).values(detail=None))
+    erase_pages(connection, store, keys)
     _delete(connection, _submission.submission_key, keys)
     gone = documents - _held(connection, _submission.document_key, documents)
     _delete(connection, schema.dim_document.c.document_key, gone)

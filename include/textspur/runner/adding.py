@@ -75,6 +75,8 @@ class Adding:
         self._kind = configured.kind if configured else known or upload.kind or Kind.SUBMISSIONS
         if upload.kind not in (None, self._kind):
             raise Rejected("other_kind", kind=self._kind.value)
+        if self._kind is Kind.CLIPPINGS:
+            raise Rejected("clippings")
 
     def from_bytes(self, stream: IO[bytes], name: str) -> list[Added]:
         if not all(map(is_upload, self._places_with_id)):
@@ -95,6 +97,8 @@ class Adding:
     def from_source(self, scan: Scan) -> list[Added]:
         """It is the very submission that a run would load, or it would be a copy of that."""
         workspace, upload, place = self._workspace, self._upload, shown(scan.place)
+        if scan.source.kind is Kind.CLIPPINGS:
+            raise Rejected("clippings")
         given = upload.given
         if scan.source.collection != upload.collection:
             given = structs.replace(given, collection=upload.collection)

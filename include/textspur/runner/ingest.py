@@ -1,6 +1,5 @@
 """One run: discover, all batches, screening, summary. Then the same for what needs OCR."""
 
-import os
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -8,9 +7,11 @@ from uuid import uuid4
 
 from msgspec import structs
 
+from textspur import deep
 from textspur.outcome import TextspurError
 from textspur.runner.pool import Job, Pool
 from textspur.runner.recovery import own_run, patiently
+from textspur.settings import cores
 from textspur.stages.batching import Batching
 from textspur.stages.counts import Summary
 from textspur.stages.discover import discover
@@ -36,12 +37,24 @@ def ingest(
     workers: int | None = None,
     progress: Progress = lambda step, done, total: None,
 ) -> Summary:
-    workers = workers or _cores()
+    workers = workers or cores()
+    if request.deep:
+        deep.require()
     with Pool(workspace, workers) as pool:
         summary = _phase(workspace, request, pool, workers, progress)
         if needs_second_phase(workspace, request):
             scans = structs.replace(request, scans=True)
             summary.follow(_phase(workspace, scans, pool, workers, progress))
+    if request.deep:
+        from textspur.runner.deep import deep_pass
+        from textspur.stages.summary import open_findings
+
+        done = deep_pass(workspace, workers, progress)
+        summary.embedded = done.embedded
+        summary.errors += done.errors
+        summary.warnings += done.notes
+        with workspace.warehouse.reading() as connection:
+            summary.open_findings = open_findings(connection)
     return summary
 
 
@@ -73,7 +86,3 @@ def _run(pool: Pool, jobs: Sequence[Job], step: str, progress: Progress) -> list
         progress(step, done, total)
         errors += [error] if error else []
     return errors
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -65,13 +65,16 @@ class Counts(Struct):
 class Summary(Counts):
     # In the whole archive, those that nobody has decided on.
     open_findings: int = 0
+    # Documents whose sentences the deep pass has read.
+    embedded: int = 0
     # A cell of a manifest that stayed unknown, say. The run still succeeds.
     warnings: list[str] = []
     # A source or a batch that could not be done. The run has failed.
     errors: list[str] = []
 
     def follow(self, second_phase: "Summary") -> None:
-        self.partial -= self.reasons.pop(Reason.OCR_PENDING, 0)
+        waited = self.reasons.pop(Reason.OCR_PENDING, 0)
+        self.partial, self.screened = self.partial - waited, max(self.screened - waited, 0)
         self.add(second_phase)
         self.open_findings = second_phase.open_findings
         self.warnings += second_phase.warnings
@@ -89,6 +92,8 @@ class Summary(Counts):
             lines.append(f"  {self.recognised:,} read by OCR.")
         if self.moved:
             lines.append(f"  {self.moved:,} moved to a new path.")
+        if self.embedded:
+            lines.append(f"The deep pass has read {self.embedded:,} documents.")
         if self.screened or self.open_findings:
             lines.append(
                 f"Screened {self.screened:,} documents. Findings to review: {self.open_findings:,}."

@@ -29,6 +29,7 @@ class Plan(msgspec.Struct):
     batches: list[Batch]
     summary: Summary
     screen: bool = False
+    scans: bool = False
 
 
 def plan_key(run: str) -> str:
@@ -40,7 +41,7 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
     started, run, store = time.perf_counter(), str(run_key(name)), workspace.store
     workspace.warehouse.write(partial(start_run, name=name))
     clear_run(workspace, run)
-    plan = Plan([], Summary(), request.screen)
+    plan = Plan([], Summary(), request.screen, request.scans)
     files = list(_work(workspace, request, plan.summary))
     _share_cores(files, batching.cores)
     for number, group in enumerate(cut(files, _weight, batching)):

@@ -32,6 +32,8 @@ class Request(Struct, frozen=True):
     is_scheduled: bool = False
     # For the collections of this run, from now on. "auto" has it detected again.
     ocr_language: str | None = None
+    # Whether the deep pass follows.
+    deep: bool = False
     # The second phase of a run: scans that wait for OCR, and dossiers of clippings.
     scans: bool = False
 
