@@ -61,7 +61,7 @@ class Suspects(NamedTuple):
         elif not (
             share > _FULL_PICTURE
             or (share > _PASTED_PICTURE and inside <= _MOST_INSIDE)
-            or (not inside and (share and not page.lines or _may_be_letters(objects)))
+            or (not inside and ((share and not page.lines) or _may_be_letters(objects)))
         ):
             return
         self.bare.append(index)

@@ -11,25 +11,33 @@ from PIL import Image
 
 from textspur.outcome import Reason, Refusal
 from textspur.readers.cleaning import clean
+from textspur.readers.scan.columns import is_read_in_rows
 from textspur.readers.scan.languages import data_folder, install_advice
 from textspur.scan import Block, Box, Line, Word, around
 
 _TAKEN_SIGNALS = ("SIGINT", "SIGHUP", "SIGALRM", "SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE")
 # Or an old text would match no new one.
 _MODERN = str.maketrans("ſꝛ⸗", "sr-")
-_SETTINGS = {"debug_file": os.devnull}
+_SETTINGS = {
+    "debug_file": os.devnull,
+    # Sideways lines are taken out beforehand, and a column of numbers would pass for one.
+    "textord_tabfind_vertical_text": "0",
+}
 
 
 def read_blocks(
-    grey: Image.Image, language: str, dpi: int, *, one_block: bool = False
+    grey: Image.Image, language: str, dpi: int, *, one_block: bool = False, letter: float = 0
 ) -> list[Block]:
+    """With the height of a `letter`, a list or a table is noticed and read as one block."""
     modes = _tesserocr().PSM
-    engine = _recognised(grey, language, dpi, modes.SINGLE_BLOCK if one_block else modes.AUTO)
+    engine = _given(grey, language, dpi, modes.SINGLE_BLOCK if one_block else modes.AUTO)
+    if letter and is_read_in_rows(_layout(engine), letter):
+        engine = _given(grey, language, dpi, modes.SINGLE_BLOCK)
     return _blocks(engine)
 
 
 def read_line(grey: Image.Image, language: str) -> list[Word]:
-    engine = _recognised(grey, language, 300, _tesserocr().PSM.SINGLE_LINE)
+    engine = _given(grey, language, 300, _tesserocr().PSM.SINGLE_LINE)
     return [word for block in _blocks(engine) for line in block.lines() for word in line.words]
 
 
@@ -49,6 +57,8 @@ def _tesserocr() -> ModuleType:
         raise Refusal(Reason.OCR_MISSING, "Run: pip install --force-reinstall tesserocr") from None
     for number, handler in handlers.items():
         signal.signal(number, signal.SIG_DFL if handler is None else handler)
+    # Or its image library writes to standard error.
+    tesserocr.set_leptonica_log_level(tesserocr.LeptLogLevel.NONE)
     return tesserocr
 
 
@@ -63,20 +73,35 @@ def _engine(language: str) -> Any:
         raise Refusal(Reason.OCR_MISSING, install_advice(*language.split("+"))) from None
 
 
-def _recognised(grey: Image.Image, language: str, dpi: int, mode: int) -> Any:
+def _given(grey: Image.Image, language: str, dpi: int, mode: int) -> Any:
     engine = _engine(language)
     engine.SetPageSegMode(mode)
     engine.SetImageBytes(grey.tobytes(), grey.width, grey.height, 1, grey.width)
     engine.SetSourceResolution(dpi)
-    engine.Recognize()
     return engine
+
+
+def _layout(engine: Any) -> list[list[Box]]:
+    """The lines of each block of text. Recognition goes on from this, and does not repeat it."""
+    module = _tesserocr()
+    blocks: list[list[Box]] = []
+    for at in _each(engine.AnalyseLayout(), module.RIL.TEXTLINE):
+        if not blocks or at.IsAtBeginningOf(module.RIL.BLOCK):
+            blocks.append([])
+        box = at.BoundingBox(module.RIL.TEXTLINE)
+        if box and at.BlockType() < module.PT.FLOWING_IMAGE:
+            blocks[-1].append(box)
+    return blocks
 
 
 def _blocks(engine: Any) -> list[Block]:
     levels = _tesserocr().RIL
+    engine.Recognize()
     nested: list[list[list[Line]]] = []
-    for at in _words(engine):
-        if at.IsAtBeginningOf(levels.BLOCK):
+    for at in _each(engine.GetIterator(), levels.WORD):
+        if not (text := _text(at, levels.WORD)) and at.Empty(levels.WORD):
+            continue
+        if not nested or at.IsAtBeginningOf(levels.BLOCK):
             nested.append([])
         if at.IsAtBeginningOf(levels.PARA) or not nested[-1]:
             nested[-1].append([])
@@ -85,7 +110,7 @@ def _blocks(engine: Any) -> list[Block]:
             ends = at.Baseline(levels.TEXTLINE)
             line = Line([], (0, 0, 0, 0), (ends[0][1] + ends[1][1]) // 2 if ends else 0)
             nested[-1][-1].append(line)
-        if text := _text(at, levels.WORD):
+        if text:
             box: Box = at.BoundingBox(levels.WORD)
             line.words.append(Word(text, box, size, round(at.Confidence(levels.WORD))))
     return [block for paragraphs in nested if (block := make_block(paragraphs))]
@@ -100,9 +125,8 @@ def make_block(paragraphs: list[list[Line]], turn: int = 0) -> Block | None:
     return Block(paragraphs, around(line.box for line in lines), turn) if lines else None
 
 
-def _words(engine: Any) -> Iterator[Any]:
-    at, level = engine.GetIterator(), _tesserocr().RIL.WORD
-    more = at is not None and not at.Empty(level)
+def _each(at: Any, level: int) -> Iterator[Any]:
+    more = at is not None and not at.Empty(_tesserocr().RIL.BLOCK)
     while more:
         yield at
         more = at.Next(level)

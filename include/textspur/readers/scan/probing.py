@@ -11,6 +11,7 @@ from textspur.readers.scan.images import levelled, turned_back
 from textspur.readers.scan.ink import whitened
 from textspur.readers.scan.languages import FRAKTUR, installed_languages, name_for
 from textspur.readers.scan.marks import Rows
+from textspur.readers.scan.sifting import confidence
 from textspur.readers.scan.survey import Survey, letter_height, slope
 from textspur.scan import Word
 
@@ -30,13 +31,6 @@ class Finding(NamedTuple):
     rotation: int
     language: str
     text: str = ""
-
-
-def confidence(words: list[Word]) -> float:
-    """The mean over their letters and digits. Specks read as punctuation, and confidently."""
-    lengths = [sum(map(str.isalnum, word.text)) for word in words]
-    total = sum(length * word.confidence for length, word in zip(lengths, words, strict=True))
-    return total / max(sum(lengths), 1)
 
 
 def probe(grey: Image.Image, page: Survey, language: str | None, likely: str) -> Finding:

@@ -2,51 +2,100 @@
 
 from PIL import Image
 
+from textspur.language.detect import detect
 from textspur.readers.scan.engine import read_blocks
+from textspur.readers.scan.fraktur import mend
 from textspur.readers.scan.images import check_size, levelled, stated_dpi, turned_back
 from textspur.readers.scan.ink import whitened
-from textspur.readers.scan.languages import require
+from textspur.readers.scan.languages import FRAKTUR, installed_languages, name_for, require
 from textspur.readers.scan.probing import probe
+from textspur.readers.scan.sideways import may_have_lines, take_sideways
+from textspur.readers.scan.sifting import sifted
 from textspur.readers.scan.survey import letter_height, slope, survey
 from textspur.scan import Block, Box, Scan
 
-_LETTER_PIXELS = 16
+# The height of a middling letter: that at which it is read, and that of usual body text.
+_LETTER_PIXELS, _LETTER_INCHES = 15, 0.072
+_MOST_PIXELS = 40_000_000
 _BLANK_SHARE = 0.005
-# A middling letter of body text, in inches.
-_LETTER_INCHES = 0.072
+# In characters. Less does not tell a language.
+_TELLING = 300
 
 
 def read_page(image: Image.Image, language: str | None, likely: str) -> Scan:
     language = require(language)
     check_size(image)
     grey = image.convert("L")
-    page = survey(grey)
-    found = probe(grey, page, language, likely)
+    ink = survey(grey)
+    found = probe(grey, ink, language, likely)
     is_sideways = bool(found.rotation % 180)
-    rows = page.down if is_sideways else page.across
-    width, height = grey.size[:: -1 if is_sideways else 1]
-    letter = letter_height(rows)
-    scan = Scan(width=width, height=height, dpi=stated_dpi(image) or 300, language=found.language)
-    if not letter:
-        scan.is_blank = page.ink_share < _BLANK_SHARE
+    body, crosswise = (ink.down, ink.across) if is_sideways else (ink.across, ink.down)
+    letter = letter_height(body)
+    scan = Scan(width=grey.width, height=grey.height, dpi=stated_dpi(image) or _judged_dpi(letter))
+    scan.language = found.language
+    if letter:
+        skew = -slope(body) if is_sideways else slope(body)
+        scale = min(_LETTER_PIXELS / letter, (_MOST_PIXELS / grey.width / grey.height) ** 0.5)
+        page = levelled(turned_back(whitened(_scaled(grey, scale)), found.rotation), skew)
+        aside = take_sideways(page, scan.language) if may_have_lines(crosswise) else []
+        blocks = _read_body(page, letter * scale, scan, detects=not language)
+        scan.blocks = sifted(_in_order(blocks, aside, letter * scale))
+    if not scan.blocks:
+        scan.is_blank = ink.ink_share < _BLANK_SHARE
         return scan
-    scan.rotation, scan.skew = found.rotation, -slope(rows) if is_sideways else slope(rows)
-    scale = min(_LETTER_PIXELS / letter, 1)
-    small = grey.resize(
-        (round(grey.width * scale), round(grey.height * scale)), Image.Resampling.BILINEAR
-    )
-    straight = levelled(turned_back(whitened(small), scan.rotation), scan.skew)
-    scan.blocks = read_blocks(straight, found.language, round(letter * scale / _LETTER_INCHES))
-    _enlarge(scan.blocks, 1 / scale)
+    if scan.language.partition("+")[0] in FRAKTUR:
+        mend(scan.blocks)
+    scan.rotation, scan.skew = found.rotation, skew
+    if is_sideways:
+        scan.width, scan.height = scan.height, scan.width
+    _enlarge(scan, 1 / scale)
     return scan
 
 
-def _enlarge(blocks: list[Block], factor: float) -> None:
+def _judged_dpi(letter: float) -> int:
+    dpi = letter / _LETTER_INCHES
+    return 300 if not letter or 200 < dpi < 450 else max(round(dpi / 50) * 50, 50)
+
+
+def _scaled(grey: Image.Image, scale: float) -> Image.Image:
+    size = max(round(grey.width * scale), 1), max(round(grey.height * scale), 1)
+    filters = Image.Resampling
+    return grey.resize(size, filters.BILINEAR if scale < 1 else filters.BICUBIC)
+
+
+def _read_body(page: Image.Image, letter: float, scan: Scan, detects: bool) -> list[Block]:
+    """A whole page tells its language better than the samples did. That is noted in `scan`."""
+    dpi = round(letter / _LETTER_INCHES)
+    blocks = read_blocks(page, scan.language, dpi, letter=letter)
+    text = " ".join(line.text for block in blocks for line in block.lines())
+    if not detects or len(text) < _TELLING or scan.language in FRAKTUR:
+        return blocks
+    name = name_for(detect(text)) or scan.language
+    if name not in installed_languages():
+        scan.lacking = name
+    elif name != scan.language:
+        scan.language = name
+        return read_blocks(page, name, dpi, letter=letter)
+    return blocks
+
+
+def _in_order(body: list[Block], aside: list[Block], letter: float) -> list[Block]:
+    """A sideways headline goes first, and a small label last."""
+    is_large = [next(block.lines()).words[0].size > 2 * letter for block in aside]
+    first = [block for block, large in zip(aside, is_large, strict=True) if large]
+    return [*first, *body, *(block for block in aside if block not in first)]
+
+
+def _enlarge(scan: Scan, factor: float) -> None:
     def enlarged(box: Box) -> Box:
-        left, top, right, bottom = (round(edge * factor) for edge in box)
+        limits = (scan.width, scan.height) * 2
+        left, top, right, bottom = (
+            min(max(round(edge * factor), 0), limit)
+            for edge, limit in zip(box, limits, strict=True)
+        )
         return left, top, right, bottom
 
-    for block in blocks:
+    for block in scan.blocks:
         block.box = enlarged(block.box)
         for line in block.lines():
             line.box, line.baseline = enlarged(line.box), round(line.baseline * factor)
