@@ -38,11 +38,11 @@ def waiting(workspace: Workspace) -> list[int]:
 
 
 def enrich(workspace: Workspace, document_keys: Iterable[int]) -> int:
-    """Do what is not done yet for these documents, and return how many that were.
+    """Do what is not done yet for these documents, and return how many had work left.
 
     A model that cannot be had raises TextspurError, after the sentiment has been stored.
     """
-    keys, enriched = sorted(document_keys), set()
+    keys, enriched = sorted(document_keys), set[int]()
     for job in _jobs(workspace):
         for group in in_groups(keys):
             with workspace.warehouse.reading() as connection:

@@ -24,7 +24,7 @@ _KINDS = {
 }  # fmt: skip
 _UNUSED = ["parser", "senter", "lemmatizer"]
 _BATCH_CHARACTERS = 60_000
-_LEAST_LETTERS = 0.65
+_LEAST_LETTERS = 0.7
 _CITED = re.compile(r" (?:et al\b|\((?:19|20)\d\d)")
 _BEFORE_PLACE = (" in ", "In ", " from ", " near ", " aus ", " nach ", " bei ")
 _AND = re.compile(" (?:and|und|&) ")
@@ -80,9 +80,9 @@ def _mentions(texts: Sequence[str], pipeline: "Language") -> list[list[Entity]]:
 def _paragraphs(text: str) -> Iterator[str]:
     """But for tables, formulas and lines of dots."""
     for paragraph in text.split("\n\n"):
-        line = " ".join(paragraph.split())
-        if sum(map(str.isalpha, line)) > _LEAST_LETTERS * len(line):
-            yield line
+        words = paragraph.split()
+        if sum(map(str.isalpha, paragraph)) > _LEAST_LETTERS * sum(map(len, words)):
+            yield " ".join(words)
 
 
 def _entity(span: "Span", text: str) -> tuple[Entity, bool] | None:

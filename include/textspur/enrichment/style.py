@@ -66,7 +66,7 @@ def style_of(document: Document) -> Style:
     for block, its in zip(block_of.tolist(), habits, strict=True):
         for habit in its:
             places[habit].append(block)
-    scores = _departures(np.bincount(block_of, lengths), list(places.values()))
+    scores = _departures(np.bincount(block_of, lengths).astype(np.float64), list(places.values()))
 
     bounds = [*firsts.tolist(), len(sentences)]
     centres = (sentences[first].start for first in bounds[_WINDOW_BLOCKS // 2 :])

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -80,6 +81,6 @@ def _german() -> dict[str, float]:
 def _packaged(package: str, path: str) -> bytes:
     """Only the list is read: the package's own code wants NLTK's downloads."""
     try:
-        return distribution(package).locate_file(path).read_bytes()
+        return Path(str(distribution(package).locate_file(path))).read_bytes()
     except PackageNotFoundError:
         raise TextspurError('Sentiment needs the deep extra: pip install ".[deep]"') from None
