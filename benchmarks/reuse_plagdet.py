@@ -75,7 +75,7 @@ def _detections(suspicious: Path, source: Path) -> list[Passage]:
         return []
 
 
-def _cases(truth: Path) -> list[Passage]:
+def cases_of(truth: Path) -> list[Passage]:
     features = ElementTree.parse(truth).iterfind("feature[@name='plagiarism']")
     spans = ([int(feature.attrib[name]) for name in _FIELDS] for feature in features)
     return [Passage(a, b, c, d, Kind.ALTERED) for a, b, c, d in spans]
@@ -96,7 +96,7 @@ def main() -> None:
             continue
         truth = truths[f"{Path(suspicious).stem}-{Path(source).stem}"]
         found = _detections(corpus / "susp" / suspicious, corpus / "src" / source)
-        cases = _cases(truth)
+        cases = cases_of(truth)
         scores[truth.parent.name].add(cases, found)
         scores["all passages"].add(cases, found)
         scores["counted passages"].add(cases, [one for one in found if not one.excluded])

@@ -1,14 +1,16 @@
 """Compare files with each other, without the archive."""
 
 import hashlib
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Self
 
+from textspur.deep import require
 from textspur.document import Document
 from textspur.outcome import Reason, Refusal, TextspurError
 from textspur.readers.parser import Parser
 from textspur.reuse.compare import Prepared
-from textspur.settings import Limits, absolute, load_settings
+from textspur.settings import Limits, Screening, absolute, cores, load_settings
 from textspur.sources.fetch import fetch
 from textspur.sources.file import shown
 from textspur.sources.walk import walk
@@ -30,7 +32,9 @@ def read_one(parser: Parser, path: str, limits: Limits) -> tuple[Document, str]:
         ((file, data),) = [(file, b"")] if file.reason else fetch([file], {}, limits)
         if file.reason:
             raise Refusal(file.reason, file.detail)
-        return parser.read(data, shown(path).rpartition("/")[2]), hashlib.sha256(data).hexdigest()
+        return parser.read_whole(data, shown(path).rpartition("/")[2]), hashlib.sha256(
+            data
+        ).hexdigest()
     except Refusal as refusal:
         cause = f"{refusal.reason}. {refusal.reason.advise(refusal.detail)}"
         raise Unread(f"{shown(path)}: {cause}") from None
@@ -39,8 +43,16 @@ def read_one(parser: Parser, path: str, limits: Limits) -> tuple[Document, str]:
 class Comparer:
     """Reads each file once, as long as it is among the latest."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, deep: bool = False) -> None:
         self._settings = load_settings()
+        self._ready: Callable[[Document, Screening], Prepared] = Prepared
+        if deep:
+            require()
+            from textspur.deep.compare import Embedded
+            from textspur.deep.encoder import load_encoder
+
+            encoder = load_encoder(self._settings.deep.model, cores())
+            self._ready = partial(Embedded, encoder=encoder)
         self._parser = Parser(self._settings.limits)
         self.prepared = lru_cache(_KEPT_DOCUMENTS)(self._prepare)
 
@@ -53,5 +65,6 @@ class Comparer:
     def _prepare(self, path: str) -> Prepared:
         document, _ = read_one(self._parser, path, self._settings.limits)
         if not document.text.strip():
-            raise Unread(f"{shown(path)}: {Reason.NO_TEXT}. {Reason.NO_TEXT.advice}")
-        return Prepared(document, self._settings.screening)
+            reason = document.reason or Reason.NO_TEXT
+            raise Unread(f"{shown(path)}: {reason}. {reason.advise(document.detail)}")
+        return self._ready(document, self._settings.screening)

@@ -1,5 +1,7 @@
 """Where a pretrained model's files are. Only its name leaves the machine."""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from textspur.outcome import TextspurError
@@ -13,8 +15,12 @@ def model_folder(name: str, only: list[str] | None = None, ignore: list[str] | N
         from huggingface_hub import snapshot_download
     except ImportError:
         raise TextspurError('Models need the deep extra: pip install ".[deep]"') from None
+    download = partial(snapshot_download, name, allow_patterns=only, ignore_patterns=ignore)
     try:
-        return Path(snapshot_download(name, allow_patterns=only, ignore_patterns=ignore))
+        # A copy at hand is not renewed: other weights would outdate all that these have made.
+        with suppress(FileNotFoundError):
+            return Path(download(local_files_only=True))
+        return Path(download())
     except (OSError, ValueError) as error:
         raise TextspurError(
             f"The model {name} is no folder, and huggingface.co did not give it "

@@ -8,12 +8,16 @@ import click
 
 from textspur.cli.output import json_option, percent, print_json, print_table, say
 from textspur.cli.report import REPORT_FILE, report_options, save
+from textspur.deep import require
 from textspur.outcome import TextspurError
 
 if TYPE_CHECKING:
     from textspur.screening.assessment import Assessment
 
 _EXCERPT = 60
+_deep_option = click.option(
+    "--deep", is_flag=True, help="Also find translations and paraphrases. Needs the extra deep."
+)
 
 
 @click.command()
@@ -23,8 +27,9 @@ _EXCERPT = 60
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A file with two paths a line, and a tab between them.",
 )
+@_deep_option
 @json_option
-def compare(files: tuple[str, ...], pairs: Path | None, as_json: bool) -> None:
+def compare(files: tuple[str, ...], pairs: Path | None, deep: bool, as_json: bool) -> None:
     """List the passages that one file shares with another. Nothing is stored."""
     from textspur.comparing import Comparer, Unread
     from textspur.reuse.records import passage_record
@@ -32,7 +37,7 @@ def compare(files: tuple[str, ...], pairs: Path | None, as_json: bool) -> None:
     if len(files) != (0 if pairs else 2):
         raise click.UsageError("Give two files, or --pairs.")
     failures = 0
-    with Comparer() as comparer:
+    with Comparer(deep=deep) as comparer:
         for first, second in list(_pairs(pairs)) if pairs else [(files[0], files[1])]:
             try:
                 suspicious, source = comparer.prepared(first), comparer.prepared(second)
@@ -91,6 +96,7 @@ def _print_passages(records: list[dict[str, Any]], text: str) -> None:
 @click.option("--submitter", metavar="ID", help="Whose it is, so that own work does not count.")
 @click.option("--report", "out", type=REPORT_FILE, metavar="OUT.html", help="Also write a report.")
 @report_options
+@_deep_option
 @json_option
 def check(
     file: str,
@@ -98,6 +104,7 @@ def check(
     out: Path | None,
     language: str,
     pseudonymise: bool,
+    deep: bool,
     as_json: bool,
 ) -> None:
     """Screen a file against the archive. Nothing of it is stored."""
@@ -107,10 +114,13 @@ def check(
     from textspur.screening.records import match_records
     from textspur.workspace import Workspace
 
+    if deep:
+        require()
     with Workspace() as workspace:
         document, sha256 = read_one(workspace.parser, file, workspace.settings.limits)
         labels = Labels(submitters=submitters_from(submitter or "", ""))
-        assessment, archive = asking.check(workspace, document, sha256, file, labels)
+        assessment, archive = asking.check(workspace, document, sha256, file, labels, deep=deep)
+        with_vectors, documents = asking.deep_coverage(workspace) if deep else (0, 0)
         records = match_records(assessment, archive)
         if out:
             from textspur.report.audience import Audience
@@ -125,6 +135,12 @@ def check(
         _print_check(assessment, records)
     if out:
         say(f"The report is {out}", err=as_json)
+    if with_vectors < documents:
+        say(
+            f"Only {with_vectors:,} of the archive's {documents:,} documents were searched for "
+            "translations and paraphrases. `textspur ingest --deep` prepares the others.",
+            err=True,
+        )
     if document.reason:
         say(
             f"It is {assessment.state}. {document.reason.advise(document.detail)}",

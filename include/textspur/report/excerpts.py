@@ -7,7 +7,8 @@ from itertools import islice
 from markupsafe import Markup, escape
 from msgspec import Struct
 
-from textspur.document import Document
+from textspur.document import Document, Paragraph
+from textspur.language.sentences import sentence_starts
 from textspur.report.audience import BLANK
 from textspur.reuse.differences import differing_words
 from textspur.reuse.passage import Passage
@@ -48,7 +49,9 @@ class Pair:
             for (low, high), (least, most) in zip(spans, bounds, strict=True)
         ]
         texts = [one.text[slice(*span)] for one, span in zip(self._documents, wider, strict=True)]
-        differences = ([], []) if texts[0] == texts[1] else differing_words(*texts)
+        # Where the meaning was carried over, nearly every word differs.
+        is_plain = texts[0] == texts[1] or passage.is_deep
+        differences = ([], []) if is_plain else differing_words(*texts)
 
         def excerpt(side: int) -> Excerpt:
             (low, high), shift = spans[side], wider[side][0]
@@ -69,6 +72,8 @@ class Pair:
         ours, theirs = (document.text for document in self._documents)
         here = next_word(ours, passage.offset + at, passage.end)
         guess = passage.source_offset + at * passage.source_length // passage.length
+        if passage.is_deep:
+            return _sentence_cut(passage, here, ours, theirs)
         low, high = max(guess - _REACH, passage.source_offset), passage.source_end
         for phrase in islice(_PHRASE.finditer(ours, here, min(here + PART, passage.end)), _PHRASES):
             before = theirs.rfind(phrase[1], low, min(guess + len(phrase[1]), high))
@@ -78,6 +83,20 @@ class Pair:
                 guess = max(before, after) - (phrase.start() - here)
                 break
         return here, next_word(theirs, max(guess, passage.source_offset), high)
+
+
+def _sentence_cut(passage: Passage, here: int, ours: str, theirs: str) -> Span:
+    """With no words in common, the sides stay level by their sentences and their lengths."""
+    here = _nearest_sentence(ours, here, passage.offset, passage.end)
+    guess = (here - passage.offset) * passage.source_length // passage.length
+    guess += passage.source_offset
+    return here, _nearest_sentence(theirs, guess, passage.source_offset, passage.source_end)
+
+
+def _nearest_sentence(text: str, at: int, low: int, high: int) -> int:
+    around = Paragraph(max(at - _MARGIN, low), min(at + _MARGIN, high))
+    starts = sentence_starts(text, [around])[1:]
+    return min(starts, key=lambda start: abs(start - at), default=next_word(text, at, high))
 
 
 def parts_of(length: int) -> list[Span]:

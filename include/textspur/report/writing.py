@@ -98,6 +98,7 @@ def write_report(
         flags=[*((flag, []) for flag in (*document.flags, *assessment.flags)), *strangers],
         unread=pages_without_text(document),
         compared=compared,
+        deep=asking.deep_coverage(archive.workspace) if assessment.is_deep else None,
         settings=archive.settings,
         stretches=partial(bar.stretches, document),
         ticks=bar.ticks(document),

@@ -23,8 +23,11 @@ class Prepared:
     def outline(self) -> Outline:
         return outline(self.document.text, self.document.paragraphs, self.settings)
 
+    def align(self, source: "Prepared") -> list[Passage]:
+        return align(self.words, source.words)
+
     def compare(self, source: "Prepared") -> list[Passage]:
-        raw = align(self.words, source.words)
+        raw = self.align(source)
         if not raw:
             return []
         words = self.words, source.words

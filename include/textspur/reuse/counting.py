@@ -56,7 +56,7 @@ class _Regions:
     def longest_bridge(self, passage: Passage) -> int:
         """Up to which length its open parts may be just the author's words between quotations."""
         is_mostly_excluded = 2 * sum(self.open_lengths(passage)) < passage.length
-        return LONGEST_BRIDGE if is_mostly_excluded and passage.kind is Kind.ALTERED else 0
+        return LONGEST_BRIDGE if is_mostly_excluded and passage.kind is not Kind.VERBATIM else 0
 
 
 def review(
@@ -127,7 +127,7 @@ def _standing_spans(
         marks_here = _count(own.marks, passage.offset, passage.end)
         is_copied = marks_there > 0 and marks_here < marks_there + 2
         is_stray = not _count(own.marks, passage.offset - STRAY, passage.end)
-        is_reworded = passage.kind is Kind.ALTERED and unquoted > REWORDED * passage.length
+        is_reworded = passage.kind is not Kind.VERBATIM and unquoted > REWORDED * passage.length
         for region, start, end in regions.cut(passage.offset, passage.end):
             is_inner_phrase = passage.offset < start and end < passage.end and end - start <= PHRASE
             if is_copied or is_stray or (is_reworded and is_inner_phrase):
@@ -151,9 +151,10 @@ def _without_crumbs(ordered: list[Passage]) -> list[Passage]:
             continue
         touches = abs(piece.offset - last.end) <= _PUNCTUATION
         if is_alike and touches and abs(piece.source_offset - last.source_end) <= LONGEST_BRIDGE:
-            kind = piece.kind if piece.kind is last.kind else Kind.ALTERED
+            both = union(last, piece)
+            kind = piece.kind if piece.kind is last.kind else both.kind
             reason = next(iter(reasons), Excluded.SHORT)
-            shown[-1] = replace(union(last, piece), kind=kind, excluded=reason)
+            shown[-1] = replace(both, kind=kind, excluded=reason)
         else:
             shown.append(piece)
     return shown

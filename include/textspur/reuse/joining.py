@@ -56,7 +56,7 @@ def _overlap(a: Passage, b: Passage) -> int:
 
 def _continues(earlier: Passage, later: Passage) -> bool:
     overlap = _overlap(earlier, later)
-    if overlap < -GAP:
+    if overlap < -GAP or (earlier.kind is Kind.TRANSLATED) != (later.kind is Kind.TRANSLATED):
         return False
     source_overlap = _overlap(earlier.mirrored(), later.mirrored())
     shorter = min(earlier.length, later.length)
@@ -70,10 +70,11 @@ def _continues(earlier: Passage, later: Passage) -> bool:
 
 def union(earlier: Passage, later: Passage) -> Passage:
     source_offset = min(earlier.source_offset, later.source_offset)
+    longer = max(earlier, later, key=lambda passage: passage.length)
     return Passage(
         earlier.offset,
         max(earlier.end, later.end) - earlier.offset,
         source_offset,
         max(earlier.source_end, later.source_end) - source_offset,
-        Kind.ALTERED,
+        longer.kind if longer.is_deep else Kind.ALTERED,
     )

@@ -11,6 +11,8 @@ SUMMARY_RATIO = 2.2
 class Kind(StrEnum):
     VERBATIM = "verbatim"
     ALTERED = "altered"
+    TRANSLATED = "translated"
+    PARAPHRASED = "paraphrased"
 
 
 class Excluded(StrEnum):
@@ -43,6 +45,11 @@ class Passage(Struct, frozen=True, gc=False):
     @property
     def source_end(self) -> int:
         return self.source_offset + self.source_length
+
+    @property
+    def is_deep(self) -> bool:
+        """Whether it was found by its meaning, and not by its words."""
+        return self.kind in (Kind.TRANSLATED, Kind.PARAPHRASED)
 
     @property
     def is_summarised(self) -> bool:

@@ -82,7 +82,7 @@ class Archive:
             return any(w.precedes(other, self.months) for w in own for other in crowd.get(key, ()))
 
         # One student's drafts must not take the places of the real sources.
-        drafts = self._versions(own) | {document_key}
+        drafts = self.versions(own) | {document_key}
         limit = self.settings.candidates
         found = candidates(
             self.segments, asked, limit, without=drafts, earliest_first=earliest_first
@@ -132,7 +132,7 @@ class Archive:
     def _template_fingerprints(self) -> dict[int, Hashes]:
         return {key: fingerprints(self.texts[key].words) for key in self._templates}
 
-    def _versions(self, own: list[Work]) -> set[int]:
+    def versions(self, own: list[Work]) -> set[int]:
         """The documents that are nothing but other versions of this one's only file."""
         if len({work.file_key for work in own}) != 1 or not own[0].file_key:
             return set()

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sqlalchemy import Connection
+from msgspec.structs import replace
+from sqlalchemy import Connection, func, select
 
 from textspur.document import Document
 from textspur.keys import key_of_hash
 from textspur.labels import Labels
 from textspur.reuse.align import align
 from textspur.reuse.compare import Prepared
+from textspur.reuse.passage import Passage
 from textspur.screening import queue
 from textspur.screening.archive import Archive
 from textspur.screening.assessment import Assessment, Assessor
@@ -18,6 +20,8 @@ from textspur.screening.indexing import update_index
 from textspur.screening.screener import align_due, assess_due, assessor_of
 from textspur.screening.texts import Gone
 from textspur.screening.works import Work, select_works
+from textspur.settings import cores
+from textspur.warehouse.deep_schema import etl_deep
 from textspur.warehouse.schema import etl_screening, fact_submission
 from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
@@ -49,23 +53,54 @@ def find_work(workspace: Workspace, submission_key: int) -> Work | None:
 def assess(workspace: Workspace, work: Work) -> tuple[Assessment, Archive]:
     """An archived submission, screened first if it is due. `archive.texts` has its sources."""
     archive = catch_up(workspace, [work.document_key])
-    return assessor_of(archive, work.document_key).assess(work), archive
+    assessment = assessor_of(archive, work.document_key).assess(work)
+    with workspace.warehouse.reading() as connection:
+        is_deep = connection.scalar(
+            select(etl_deep.c.is_aligned).filter_by(document_key=work.document_key)
+        )
+    return replace(assessment, is_deep=bool(is_deep)), archive
+
+
+def deep_coverage(workspace: Workspace) -> tuple[int, int]:
+    """How many documents have sentence vectors, and how many could have."""
+    key = etl_screening.c.document_key
+    has_vectors = (etl_deep.c.document_key == key) & (
+        etl_deep.c.extraction == etl_screening.c.extraction
+    )
+    query = select(func.count(etl_deep.c.document_key), func.count(key))
+    with workspace.warehouse.reading() as connection:
+        return (
+            connection.execute(query.outerjoin_from(etl_screening, etl_deep, has_vectors))
+            .tuples()
+            .one()
+        )
 
 
 def check(
-    workspace: Workspace, document: Document, sha256: str, path: str, labels: Labels | None = None
+    workspace: Workspace,
+    document: Document,
+    sha256: str,
+    path: str,
+    labels: Labels | None = None,
+    *,
+    deep: bool = False,
 ) -> tuple[Assessment, Archive]:
     """A file that is not in the archive. Nothing of it is stored."""
     update_index(workspace)
     archive, key = Archive(workspace), key_of_hash(sha256)
     work = Work(path=path, document_key=key, labels=labels or Labels())
     prepared = Prepared(document, archive.settings)
-    found, raw = archive.candidates(key, prepared, []), {}
-    for other in found.keys:
+    found, raw = archive.candidates(key, prepared, []), dict[int, list[Passage]]()
+    if deep:
+        from textspur.screening.deep import DeepPass
+
+        raw = DeepPass(archive, cores()).check(prepared, key)
+    for other in [one for one in found.keys if one not in raw]:
         with suppress(Gone):
             if passages := align(prepared.words, archive.texts[other].words):
                 raw[other] = passages
-    return Assessor(archive, key, prepared, raw, found.is_complete).assess(work), archive
+    assessment = Assessor(archive, key, prepared, raw, found.is_complete).assess(work)
+    return replace(assessment, is_deep=deep), archive
 
 
 def decide(

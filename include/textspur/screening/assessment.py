@@ -67,6 +67,8 @@ class Assessment(Struct, kw_only=True):
     # The strongest first. Those whose passages are all excluded come last, and are no findings.
     matches: list[Match]
     flags: list[Flag]
+    # Whether translations and paraphrases were looked for too.
+    is_deep: bool = False
 
 
 class Assessor:
@@ -215,7 +217,7 @@ class Assessor:
         """Judged by the part that both sides have, since an altered passage's edges are a guess."""
         settings = self._archive.settings
         longest = settings.longest_common_phrase if settings.common_phrases else 0
-        is_altered = passage.kind is Kind.ALTERED
+        is_altered = passage.kind is not Kind.VERBATIM
         if passage.excluded or passage.length > longest * (1 + is_altered):
             return False
         ours = theirs = fingerprints(

@@ -2,17 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from textspur.document import Document
 from textspur.reuse.passage import Kind, Passage, text_order
-from textspur.warehouse.schema import fact_document, fact_passage
+from textspur.warehouse.deep_schema import etl_deep
+from textspur.warehouse.schema import dim_document, fact_document, fact_passage
 from textspur.warehouse.writes import Row, in_groups
 
 # A text of this many characters may be mostly one stock phrase.
 _SHORT_TEXT = 1_000
 _SIDES = fact_passage.c.document_key, fact_passage.c.other_document_key
+# The deep pass numbers its passages from here, so that neither pass overwrites the other's.
+_FIRST_DEEP = 1_000_000
+BY_WORDS = fact_passage.c.passage_index < _FIRST_DEEP
 
 
 def passage_rows(
@@ -21,7 +26,9 @@ def passage_rows(
     if keys[0] > keys[1]:
         keys, documents = (keys[1], keys[0]), documents[::-1]
         raw = sorted((passage.mirrored() for passage in raw), key=text_order)
-    for index, passage in enumerate(raw):
+    by_words, deep = count(), count(_FIRST_DEEP)
+    for passage in raw:
+        index = next(deep if passage.is_deep else by_words)
         row: Row = {"document_key": keys[0], "other_document_key": keys[1]}
         row |= {"passage_index": index, "kind": passage.kind.value}
         for side, seen, document in zip(
@@ -52,13 +59,15 @@ def stored_passages(connection: Connection, document_key: int) -> dict[int, list
     return {key: sorted(passages, key=text_order) for key, passages in found.items()}
 
 
-def partners(connection: Connection, document_keys: Iterable[int]) -> set[int]:
+def partners(
+    connection: Connection, document_keys: Iterable[int], *conditions: ColumnElement[bool]
+) -> set[int]:
     """The documents that share a passage with any of these."""
     return {
         key
         for keys in in_groups(document_keys)
         for ours, theirs in (_SIDES, _SIDES[::-1])
-        for key in connection.scalars(select(theirs).where(ours.in_(keys)).distinct())
+        for key in connection.scalars(select(theirs).where(ours.in_(keys), *conditions).distinct())
     }
 
 
@@ -77,6 +86,21 @@ def near_copies(connection: Connection, document_keys: Collection[int]) -> list[
 
 
 def drop_passages(connection: Connection, document_keys: Iterable[int]) -> None:
+    """Those of the deep pass stay as long as the text does: it may not run again for days."""
     for keys in in_groups(document_keys):
-        for side in _SIDES:
-            connection.execute(delete(fact_passage).where(side.in_(keys)))
+        _drop(connection, keys, BY_WORDS)
+        theirs = etl_deep.c.document_key.in_(keys)
+        is_outdated = etl_deep.c.extraction != dim_document.c.extraction
+        outdated = select(etl_deep.c.document_key).join(dim_document).where(theirs, is_outdated)
+        drop_deep_passages(connection, connection.scalars(outdated).all())
+        # It may also have found word passages that no fingerprint leads to.
+        connection.execute(update(etl_deep).where(theirs).values(is_aligned=False))
+
+
+def drop_deep_passages(connection: Connection, document_keys: Sequence[int]) -> None:
+    _drop(connection, document_keys, ~BY_WORDS)
+
+
+def _drop(connection: Connection, keys: Sequence[int], which: ColumnElement[bool]) -> None:
+    for side in _SIDES:
+        connection.execute(delete(fact_passage).where(side.in_(keys), which))

@@ -12,8 +12,8 @@ from textspur.screening.archive import Archive
 from textspur.screening.assessment import Assessment, Assessor
 from textspur.screening.decisions import Verdict, overall
 from textspur.screening.indexing import is_current
-from textspur.screening.passages import partners, passage_rows, stored_passages
-from textspur.screening.texts import Gone
+from textspur.screening.passages import BY_WORDS, partners, passage_rows, stored_passages
+from textspur.screening.texts import Gone, Lost
 from textspur.screening.works import Work
 from textspur.warehouse import changes, schema
 from textspur.warehouse.dimensions import Dimensions
@@ -27,7 +27,7 @@ def align_due(archive: Archive, *conditions: ColumnElement[bool]) -> tuple[int, 
     """Returns how many documents it aligned, and which documents they match."""
     keys, affected = _due(archive, ~_state.is_aligned, *conditions), set[int]()
     for key in keys:
-        with suppress(Gone):
+        with suppress(Gone, Lost):
             matched = _align(archive, key)
             affected |= matched
             # While its text is at hand. One with matches is likely to get more, and so waits.
@@ -38,7 +38,7 @@ def align_due(archive: Archive, *conditions: ColumnElement[bool]) -> tuple[int, 
 
 def assess_due(archive: Archive, *conditions: ColumnElement[bool]) -> None:
     for key in _due(archive, *conditions):
-        with suppress(Gone):
+        with suppress(Gone, Lost):
             _assess(archive, key)
 
 
@@ -57,14 +57,25 @@ def assessor_of(archive: Archive, document_key: int) -> Assessor:
     return Assessor(archive, document_key, archive.texts[document_key], raw, bool(is_complete))
 
 
+def standing(connection: Connection, archive: Archive, document_keys: list[int]) -> set[int]:
+    """Those that were neither erased nor read anew meanwhile, and so still have these offsets."""
+    query = select(_state.document_key, _state.extraction)
+    return {
+        key
+        for keys in in_groups(document_keys)
+        for key, extraction in connection.execute(query.where(_state.document_key.in_(keys)))
+        if extraction == archive.texts.extractions[key]
+    }
+
+
 def _align(archive: Archive, key: int) -> set[int]:
     """Returns the other documents whose findings may have changed."""
     prepared, warehouse = archive.texts[key], archive.workspace.warehouse
     found = archive.candidates(key, prepared, archive.works([key])[key])
     with warehouse.reading() as connection:
-        known = partners(connection, [key])
+        known, by_words = partners(connection, [key]), partners(connection, [key], BY_WORDS)
     rows: dict[int, list[Row]] = {}
-    for other in set(found.keys) - known:
+    for other in set(found.keys) - by_words:
         with suppress(Gone):
             source = archive.texts[other]
             documents = prepared.document, source.document
@@ -74,16 +85,8 @@ def _align(archive: Archive, key: int) -> set[int]:
 
     def store(connection: Connection) -> None:
         changes.lock(connection)
-        # One that was erased or read anew meanwhile no longer has these offsets.
-        query = select(_state.document_key, _state.extraction)
-        standing = {
-            one
-            for keys in in_groups([key, *rows])
-            for one, extraction in connection.execute(query.where(_state.document_key.in_(keys)))
-            if extraction == archive.texts.extractions[one]
-        }
-        if key in standing:
-            kept = [row for other in standing - {key} for row in rows[other]]
+        if key in (unchanged := standing(connection, archive, [key, *rows])):
+            kept = [row for other in unchanged - {key} for row in rows[other]]
             upsert(connection, schema.fact_passage, kept)
             queue.mark_due(connection, affected)
             _set_state(connection, key, is_aligned=True, is_complete=found.is_complete)

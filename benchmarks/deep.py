@@ -1,0 +1,201 @@
+"""The deep pass: twin and unrelated theses, planted runs, short answers, PAN, and the index."""
+
+import argparse
+import csv
+import random
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.reuse_plagdet import Score, cases_of, overlaps
+from benchmarks.reuse_theses import _plant, work
+from textspur.deep.compare import Embedded
+from textspur.deep.encoder import Encoder, load_encoder
+from textspur.deep.index import build_segment, nearest_documents, windows
+from textspur.deep.sentences import sentence_spans
+from textspur.deep.vectors import Vectors, packed
+from textspur.document import Document
+from textspur.readers import read
+from textspur.reuse.compare import Prepared
+from textspur.reuse.counting import counted_length
+from textspur.reuse.passage import Kind, Passage
+from textspur.settings import Deep, Limits, Screening, cores
+
+_TWINS = {"19", "20"}
+_RUNS, _SAME_MEANING = 200, 4.0
+
+
+def encoder() -> Encoder:
+    return load_encoder(Deep().model, cores())
+
+
+@cache
+def embedded(path: Path) -> Embedded:
+    return Embedded(read(path.read_bytes(), Limits()), Screening(), encoder())
+
+
+def _counted(a: Prepared, b: Prepared) -> list[Passage]:
+    return [passage for passage in a.compare(b) if not passage.excluded]
+
+
+def theses(paths: list[Path]) -> None:
+    unrelated = []
+    for pair in combinations(paths, 2):
+        works = {work(path.name) for path in pair}
+        for one, other in (pair, pair[::-1]) if len(works) > 1 else ():
+            a, b = embedded(one), embedded(other)
+            share = a.share(a.compare(b))
+            if works == _TWINS:
+                plain = a.share(a.compare(Prepared(b.document, Screening())))
+                print(f"{one.name} in {other.name}: {share:.1%}; by words alone {plain:.1%}")
+            else:
+                unrelated.append((share, one.name, other.name))
+    above = [row for row in sorted(unrelated, reverse=True) if row[0]]
+    print(f"{len(above)} of {len(unrelated)} unrelated pairs have a share")
+    for share, name, source in above[:5]:
+        print(f"  {share:.2%}  {name}  {source}")
+
+
+def _planted(host: Embedded, text: str, chance: random.Random) -> tuple[Embedded, int]:
+    """Only the new sentences are encoded, or each run would cost two whole theses."""
+    prepared, at = _plant(host.document, text, chance)
+    result = Embedded(prepared.document, Screening(), encoder())
+    old = {_text(host.document, *span): row for *span, row in zip(*host.vectors, strict=True)}
+    spans = sentence_spans(result.document)
+    texts = [_text(result.document, *span) for span in spans]
+    new = [one for one in texts if one not in old]
+    old.update(zip(new, packed(encoder().encode(new)), strict=True))
+    starts, ends = np.array(spans).T
+    result.vectors = Vectors(starts, ends, np.array([old[one] for one in texts]))
+    return result, at
+
+
+def _text(document: Document, start: int, end: int) -> str:
+    return " ".join(document.text[start:end].split())
+
+
+def _runs(folder: Path, kind: Kind, chance: random.Random, stops: bool) -> Iterator[list[str]]:
+    """Five to eight successive rows: the reused text, and its English original."""
+    english, german = (
+        list(csv.reader((folder / f"stsb-{code}-dev.csv").read_text("utf-8").splitlines()))
+        for code in ("en", "de")
+    )
+    if kind is Kind.TRANSLATED:
+        column = chance.randrange(2)
+        rows = [(de[column], en[column]) for de, en in zip(german, english, strict=True)]
+    else:
+        rows = [
+            (second, first) for first, second, score in english if float(score) >= _SAME_MEANING
+        ]
+    if stops:
+        rows = [(_sentence(reused), _sentence(original)) for reused, original in rows]
+    for _ in range(_RUNS):
+        first = chance.randrange(len(rows) - 8)
+        yield [" ".join(side) for side in zip(*rows[first:][: chance.randint(5, 8)], strict=True)]
+
+
+def _sentence(row: str) -> str:
+    """Many rows are headlines or captions, with no capital or no full stop."""
+    row = row.strip()
+    return row[0].upper() + row[1:] + "." * (row.rstrip("\"'")[-1] not in ".!?")
+
+
+def planted_runs(paths: list[Path], folder: Path, seed: int) -> None:
+    """A run is found if half of it is covered, and a report is right if half of it is in the run."""
+    hosts = {work(p.name): p for p in paths if p.name.startswith(("de-", "en-"))}
+    # Every thesis stands in the index once more for each run, but for the two that hold the run.
+    others = {key: windows(embedded(path).vectors) for key, path in enumerate(paths)}
+    for kind, stops in (Kind.TRANSLATED, True), (Kind.TRANSLATED, False), (Kind.PARAPHRASED, True):
+        chance, count = random.Random(seed), Counter[str]()
+        for reused, original in _runs(folder, kind, chance, stops):
+            source_path = chance.choice([p for p in hosts.values() if p.name.startswith("en-")])
+            language = "de-" if kind is Kind.TRANSLATED else "en-"
+            path = chance.choice(
+                [p for p in hosts.values() if p.name.startswith(language) and p != source_path]
+            )
+            thesis, at = _planted(embedded(path), reused, chance)
+            source, source_at = _planted(embedded(source_path), original, chance)
+            case = Passage(at, len(reused), source_at, len(original), kind)
+            found = _counted(thesis, source)
+            is_found = 2 * counted_length(overlaps(case, found)) >= case.length
+            count["found"] += is_found
+            count["reports"] += len(found)
+            count["right"] += sum(
+                2 * counted_length(overlaps(p, [case])) >= p.length for p in found
+            )
+            count["of that kind"] += sum(passage.kind is kind for passage in found)
+            if is_found and count["indexed"] < _RUNS // 4:
+                key = paths.index(source_path)
+                index = [build_segment(others | {key: windows(source.vectors)})]
+                count["indexed"] += 1
+                run = Vectors(*(c[thesis.vectors.starts >= at][:8] for c in thesis.vectors))
+                count["first in the index"] += nearest_documents(index, run, [paths.index(path)])[
+                    :1
+                ] == [key]
+        print(
+            f"{_RUNS} {kind} runs, {'as sentences' if stops else 'rows as they are'}:", dict(count)
+        )
+
+
+def answers(folder: Path) -> None:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    with (folder / "file_information.csv").open() as rows:
+        for row in (row for row in csv.DictReader(rows) if row["Category"] != "orig"):
+            answer, count = embedded(folder / row["File"]), counts[row["Category"]]
+            source = embedded(folder / f"orig_task{row['Task']}.txt")
+            count["answers"] += 1
+            for name, one in ("words", Prepared(source.document, Screening())), ("deep", source):
+                share = answer.share(answer.compare(one))
+                count[f"found, {name}"] += share > 0
+                count[f"sum of shares in %, {name}"] += round(100 * share)
+    for category, count in sorted(counts.items()):
+        print(category, dict(count))
+
+
+def pan(corpus: Path, part: str, sample: int, seed: int) -> None:
+    truths = {path.stem: path for path in corpus.glob("[0-9][0-9]-*/*.xml")}
+    pairs = [line.split() for line in sorted((corpus / "pairs").read_text().splitlines())]
+    pairs = [p for p in pairs if (zlib.crc32(p[0].encode()) % 4 == 3) == (part == "held-out")]
+    scores: defaultdict[str, Score] = defaultdict(Score)
+    for name, source_name in random.Random(seed).sample(pairs, min(sample, len(pairs))):
+        a, b = embedded(corpus / "susp" / name), embedded(corpus / "src" / source_name)
+        truth = truths[f"{Path(name).stem}-{Path(source_name).stem}"]
+        for way, source in ("words", Prepared(b.document, Screening())), ("deep", b):
+            found = a.compare(source)
+            scores[f"{truth.parent.name}, {way}"].add(cases_of(truth), found)
+            scores[f"all passages, {way}"].add(cases_of(truth), found)
+            scores[f"counted, {way}"].add(
+                cases_of(truth), [one for one in found if not one.excluded]
+            )
+    for name, score in sorted(scores.items()):
+        print(f"{name:<36}{score}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--theses", type=Path, help="folder of LANGUAGE-PRODUCER-NUMBER.pdf")
+    parser.add_argument("--stsb", type=Path, help="folder of stsb-LANGUAGE-dev.csv; needs --theses")
+    parser.add_argument("--answers", type=Path, help="the Clough and Stevenson corpus")
+    parser.add_argument("--pan", type=Path, help="folder with pairs, susp/, src/ and NN-kind/")
+    parser.add_argument("--part", choices=["tuning", "held-out"], default="held-out")
+    parser.add_argument("--sample", type=int, default=10_000, help="so many pairs of PAN")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if arguments.theses:
+        paths = sorted(arguments.theses.glob("*-*-*.pdf"))
+        theses(paths)
+        if arguments.stsb:
+            planted_runs(paths, arguments.stsb, arguments.seed)
+    if arguments.answers:
+        answers(arguments.answers)
+    if arguments.pan:
+        pan(arguments.pan, arguments.part, arguments.sample, arguments.seed)
+
+
+if __name__ == "__main__":
+    main()
