@@ -31,7 +31,7 @@ def free_ports(count):
     return ports
 
 
-def wait_for(check, what, seconds=120):
+def wait_for(check, what, seconds=120, pause=0.2):
     """Call `check` until it returns something, rather than nothing or an exception."""
     deadline, last = time.monotonic() + seconds, None
     while time.monotonic() < deadline:
@@ -40,7 +40,7 @@ def wait_for(check, what, seconds=120):
                 return result
         except Exception as error:
             last = error
-        time.sleep(0.2)
+        time.sleep(pause)
     raise TimeoutError(f"waited in vain for {what}: {last!r}")
 
 
@@ -133,6 +133,13 @@ class MySql(Server):
         return f"mysql://root@127.0.0.1:{self.port}/{name}"
 
 
+def seaweed_ports(ports):
+    """The options for eight ports, of which S3 gets the first."""
+    parts = ("s3", "master", "volume", "filer")
+    names = [f"{part}.port{kind}" for part in parts for kind in ("", ".grpc")]
+    return [f"-{name}={port}" for name, port in zip(names, ports, strict=True)]
+
+
 class S3(Server):
     def __init__(self, folder):
         self.folder, self.program = folder, need("weed")
@@ -152,11 +159,6 @@ class S3(Server):
         (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
 
     def command(self):
-        names = [
-            f"{part}.port{kind}"
-            for part in ("s3", "master", "volume", "filer")
-            for kind in ("", ".grpc")
-        ]
         return [
             self.program,
             "server",
@@ -169,7 +171,7 @@ class S3(Server):
             "-s3",
             "-s3.port.iceberg=0",
             f"-s3.config={self.folder}/s3.json",
-            *(f"-{name}={port}" for name, port in zip(names, self.ports, strict=True)),
+            *seaweed_ports(self.ports),
         ]
 
     def answers(self):
