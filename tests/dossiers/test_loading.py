@@ -51,7 +51,7 @@ def test_a_folder_becomes_articles_and_each_bad_page_gets_its_reason(share, tmp_
     assert Image.open(out / "2.tif.title.jpg").width > 500
 
 
-def test_an_unchanged_dossier_is_not_opened(any_warehouse, share, ocr, monkeypatch):
+def test_an_unchanged_dossier_is_not_opened(share, ocr, monkeypatch):
     fill(share, "harbour", "continued", "bridge")
     put(share / "4.tif", b"")
     first, before = clippings(share), snapshot()
@@ -185,3 +185,12 @@ def test_wrong_calls(share):
     fill(share, "bridge")
     assert "by the folder" in command("clippings", share / "1.tif", code=1).output
     assert "taken for pages" in command("clippings", share, "--out", share / "out", code=2).output
+
+
+def test_a_short_note_is_cut_out_whole(share, ocr, workspace):
+    sheet = Image.new("L", (1650, 2340), "white")
+    sheet.paste(drawn("bridge").crop((0, 170, 900, 460)), (300, 500))
+    put(share / "1.tif", encoded(sheet))
+    assert [one["short_note"] for one in clippings(share)] == [True]
+    region = Image.open(io.BytesIO(workspace.store.read(articles()[0].title_region)))
+    assert region.size == pytest.approx((730, 255), abs=50)

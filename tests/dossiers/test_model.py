@@ -16,7 +16,7 @@ def files(frames):
 
 def test_natural_order():
     names = ["7.tif", "7-1.tif", "7a.tif", "010.jpg", "p2.tif", "P10.tif", "s.9", "s.10"]
-    assert sorted(names[::-1], key=natural_order) == names
+    assert sorted(set(names), key=natural_order) == names
 
 
 def test_only_a_single_tiff_has_a_colour_twin():

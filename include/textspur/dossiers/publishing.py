@@ -7,7 +7,7 @@ from msgspec import json, structs
 from sqlalchemy import select
 
 from textspur.clippings.document import document_of
-from textspur.clippings.model import Article, Picture
+from textspur.clippings.model import Article, Picture, Title
 from textspur.clippings.tei import Header, tei_of
 from textspur.document import Document
 from textspur.dossiers import STAMP, VERSION, objects
@@ -22,7 +22,7 @@ from textspur.keys import digest, key_of
 from textspur.language.detect import UNKNOWN, detect
 from textspur.outcome import Reason, Refusal
 from textspur.readers.scan.languages import install_advice
-from textspur.scan import Box
+from textspur.scan import Box, around
 from textspur.sources.file import File, Work
 from textspur.storage.contents import write_extraction
 from textspur.warehouse.articles import Closing, Entry
@@ -41,6 +41,17 @@ def article_hash(sheets: Sequence[Sheet]) -> str:
 
 def article_key(sheets: Sequence[Sheet]) -> int:
     return key_of("article", [one.page_key for one in sheets])
+
+
+def _title_region(piece: Piece) -> Title | None:
+    """A short note has no title, and shows whole."""
+    article = piece.article
+    if article.short_note:
+        for page, scan in zip(article.pages, piece.scans, strict=True):
+            if boxes := [word.box for word in scan.words()]:
+                boxes += [picture.box for picture in article.pictures if picture.page == page]
+                return Title(text="", page=page, box=around(boxes))
+    return article.title
 
 
 class Publisher:
@@ -88,7 +99,7 @@ class Publisher:
             "newspaper": said.newspaper,
             "published": said.published,
             "is_short_note": article.short_note,
-            "has_title_region": article.title is not None,
+            "has_title_region": _title_region(piece) is not None,
             "page_count": len(sheets),
             "recipe": recipe,
         }
@@ -162,7 +173,7 @@ class Publisher:
     def _draw(
         self, piece: Piece, pictures: list[dict[int, Box]], sha256: str, title: str | None
     ) -> None:
-        pdfs, found = [], piece.article.title
+        pdfs, found = [], _title_region(piece)
         pages = zip(piece.article.pages, piece.sheets, piece.scans, pictures, strict=True)
         for page, sheet, scan, boxes in pages:
             file = sheet.colour_sha256 or sheet.sha256
