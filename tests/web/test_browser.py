@@ -1,3 +1,4 @@
+from tests.web.press import order
 from textspur.messages import LANGUAGES
 from textspur.warehouse.accounts import account_key
 
@@ -40,12 +41,15 @@ def test_an_admin_lets_an_examiner_in_by_keyboard(site, keys):
         assert page.evaluate("document.activeElement.name") == "q"
 
 
-def test_no_page_is_wider_than_a_phone(site, keys, admin):
+def test_no_page_is_wider_than_a_phone(press, site, visitor):
+    order(visitor, press.harbour)
     paths = [
         *"/ /list /unread /browse /help /account /login /nothing".split(),
-        f"/browse/{keys['theses']}?dossier=new",
+        f"/browse/{press.keys['theses']}?dossier=new",
         f"/admin/users/{account_key('ada')}",
-        *(f"/admin/{name}" for name in "users screening connections log sql".split()),
+        *(f"/admin/{name}" for name in "users screening room connections log sql".split()),
+        *"/room/search?q=the /orders /orders/1".split(),
+        f"/room/articles/{press.harbour.submission_key}",
     ]
     with site.browser("ada", viewport={"width": 340, "height": 700}) as page:
         for language in LANGUAGES:

@@ -1,4 +1,5 @@
 import io
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
@@ -58,6 +59,7 @@ def test_staff_see_only_the_orders_of_their_collections(press, site, admin, visi
     staff = site.client("stella", collections=["press"])
     for client, expected in [(admin, [1, 2]), (staff, [1]), (examiner, [])]:
         assert [n for n in (1, 2) if f"Order {n}" in client.get("/orders").text] == expected
+        assert re.findall(r"(\d) new order", client.get("/").text) == list(map(str, expected[-1:]))
         for path in ["", "/pages.pdf", "/invoice"]:
             assert [n for n in (1, 2) if client.get(f"/orders/{n}{path}").is_success] == expected
     assert "1 2 2.70 EUR" in text_of(staff.get("/orders/totals"))

@@ -6,11 +6,13 @@ import httpx2
 
 from tests.support.archive import command
 from tests.support.servers import free_ports, running, wait_for
+from tests.web.press import order
 from tests.web.site import chromium
 from textspur.orchestration.embedded import EmbeddedAirflow
 
 
-def test_airflows_login_decides_who_gets_in(keys, tmp_path):
+def test_airflows_login_decides_who_gets_in(press, visitor, tmp_path):
+    order(visitor, press.bridge)
     airflow, (port,) = EmbeddedAirflow(), free_ports(1)
     address, passwords = f"http://127.0.0.1:{port}", tmp_path / "passwords.json"
     passwords.write_text(json.dumps({"boss": "secret", "operator": "secret"}))
@@ -26,9 +28,11 @@ def test_airflows_login_decides_who_gets_in(keys, tmp_path):
     ):
         wait_for(lambda: operator.get("/textspur/health").status_code == 200, "Airflow")
         assert operator.get("/textspur/list").status_code == 401
+        assert "Coast" in operator.get("/textspur/room", follow_redirects=True).text
         login = operator.post("/auth/token", json={"username": "operator", "password": "secret"})
         operator.cookies.set("_token", login.json()["access_token"])
         assert operator.get("/textspur/list").status_code == 403
+        assert operator.get("/textspur/room/basket").status_code == 200
         command("users", "add", "eva", "--no-password", "--course", "Geology")
 
         page.goto("/")
@@ -41,6 +45,14 @@ def test_airflows_login_decides_who_gets_in(keys, tmp_path):
         with page.expect_download() as download:
             app.get_by_role("link", name="XLSX").click()
         assert download.value.suggested_filename == "submissions.xlsx"
+        app.get_by_role("link", name="Clippings").click()
+        app.get_by_role("link", name="Orders").click()
+        app.get_by_role("link", name="Order 1").click()
+        app.get_by_role("link", name="Invoice").click()
+        with page.expect_download() as download:
+            app.get_by_role("link", name="Download to print").click()
+        assert download.value.suggested_filename == "invoice-1.html"
+        app.get_by_role("link", name="Order 1").click()
         app.get_by_role("link", name="Admin").click()
         app.get_by_role("link", name="eva").click()
         app.get_by_label("Airflow user").fill("operator")

@@ -1,5 +1,7 @@
+from tests.dossiers.support import page as scanned
 from tests.erasure.remains import remains
-from tests.support.archive import command, ingest, prose, put, statuses
+from tests.support.archive import command, ingest, prose, put, statuses, zipped
+from textspur.web import accepting
 
 COPIED = prose("copied", 12)
 SOURCE, COPY = f"{prose('source')} {COPIED}", f"{prose('copy')} {COPIED} zqxjwombat"
@@ -77,3 +79,11 @@ def test_only_what_was_previewed_is_erased(admin, share):
     answer = admin.post("/admin/forget", data={"semester": "WS2019", "seal": seal})
     assert "changed since the preview" in answer.text
     assert len(statuses()) == 2
+
+
+def test_a_check_reads_scans_up_to_its_limit(admin, monkeypatch):
+    monkeypatch.setattr(accepting, "MOST_SCANNED_PAGES", 1)
+    scans = zipped({"1.tif": scanned("bridge"), "2.tif": scanned("orchard")})
+    answer = admin.post("/upload/check", files={"file": ("scans.zip", scans)})
+    _, read, left = answer.text.split("<tr")
+    assert (">checked<" in read, "a check reads at most" in left) == (True, True)

@@ -128,6 +128,11 @@ def orders(*conditions: ColumnElement[bool]) -> Select[Any]:
     return query.where(*conditions).order_by(_order.number.desc())
 
 
+def count_new(connection: Connection, *conditions: ColumnElement[bool]) -> int:
+    query = select(func.count()).where(_order.status == OrderStatus.NEW, *conditions)
+    return connection.scalars(query).one()
+
+
 def pages_of(connection: Connection, number: int) -> list[OrderedPage]:
     query = select(*_page[OrderedPage.__struct_fields__]).filter_by(number=number)
     return [OrderedPage(*row) for row in connection.execute(query.order_by(_page.position))]

@@ -6,6 +6,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, false, or_, select, true
 
 from textspur.warehouse.accounts import Account, Role, Scope
+from textspur.warehouse.orders import within
 from textspur.warehouse.schema import fact_submission
 from textspur.web.problem import Problem
 
@@ -44,6 +45,10 @@ class Viewer(Struct, frozen=True):
         if self.course_keys:
             granted.append(course.is_not(None) & course.in_(self.course_keys))
         return or_(*granted)
+
+    def sees_order(self) -> ColumnElement[bool]:
+        """The condition on app_order."""
+        return true() if self.is_admin else within(self.collection_keys)
 
     def submission(self, connection: Connection, key: int) -> Row[Any]:
         """A row of fact_submission. One that is out of sight looks like one that is not there."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Request, Response
-from sqlalchemy import ColumnElement, Connection, Row, select, true
+from sqlalchemy import Connection, Row, select, true
 
 from textspur.erasure.leftovers import scrub
 from textspur.warehouse import orders
@@ -28,16 +28,9 @@ router = APIRouter(prefix="/orders")
 _INVOICE_STYLE = Path(__file__).parents[1] / "static" / "invoice.css"
 
 
-async def _in_sight(viewer: CurrentViewer) -> ColumnElement[bool]:
-    return true() if viewer.is_admin else orders.within(viewer.collection_keys)
-
-
-InSight = Annotated[ColumnElement[bool], Depends(_in_sight)]
-
-
-def _order(workspace: SharedWorkspace, in_sight: InSight, order_key: Key) -> Row[Any]:
+def _order(workspace: SharedWorkspace, viewer: CurrentViewer, order_key: Key) -> Row[Any]:
     with workspace.warehouse.reading() as connection:
-        query = orders.orders(app_order.c.number == order_key, in_sight)
+        query = orders.orders(app_order.c.number == order_key, viewer.sees_order())
         if found := connection.execute(query).first():
             return found
     raise Problem(404)
@@ -51,11 +44,11 @@ def listing(
     request: Request,
     room: CurrentRoom,
     workspace: SharedWorkspace,
-    in_sight: InSight,
+    viewer: CurrentViewer,
     status: OrderStatus | None = None,
     page: PageNumber = 1,
 ) -> Response:
-    query = orders.orders(in_sight, app_order.c.status == status if status else true())
+    query = orders.orders(viewer.sees_order(), app_order.c.status == status if status else true())
     with workspace.warehouse.reading() as connection:
         listed = paginate(connection, query, page)
         values = {"orders": listed, "status": status, "statuses": list(OrderStatus)}
@@ -67,10 +60,10 @@ def listing(
 
 @router.get("/totals")
 def totals(
-    request: Request, room: CurrentRoom, workspace: SharedWorkspace, in_sight: InSight
+    request: Request, room: CurrentRoom, workspace: SharedWorkspace, viewer: CurrentViewer
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        months = orders.monthly_totals(connection, in_sight)
+        months = orders.monthly_totals(connection, viewer.sees_order())
         return render_in_room(request, connection, room, "totals.html", months=months)
 
 

@@ -7,13 +7,14 @@ from sqlalchemy import Connection, Row, select
 
 from textspur.outcome import Reason, Status
 from textspur.screening.decisions import Verdict
+from textspur.warehouse.orders import count_new
 from textspur.warehouse.queries import is_on_record
 from textspur.warehouse.schema import etl_run, fact_finding, fact_submission
 from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
 from textspur.web.holdings import totals, unread_keys
 from textspur.web.paging import Page, PageNumber, page_of, paginate
 from textspur.web.rendering import render
-from textspur.web.roster import Selection, is_shown, lines, shortcut
+from textspur.web.roster import Selection, is_shown, lines, shortcut, size
 from textspur.web.viewer import Viewer
 
 router = APIRouter()
@@ -35,6 +36,8 @@ def overview(
         findings = _findings(connection, viewer, review, page)
         keys = {key for row in findings.rows for key in row[:2]}
         works = {line.key: line for line in lines(connection, viewer, list(keys))}
+        new_orders = count_new(connection, viewer.sees_order())
+        has_submissions = bool(size(connection, viewer, Selection()))
         run = _latest_run(connection) if viewer.is_admin else None
     if findings.rows:
         log_access(request, "overview")
@@ -49,6 +52,8 @@ def overview(
         findings=findings,
         works=works,
         run=run,
+        new_orders=new_orders,
+        has_submissions=has_submissions,
     )
 
 

@@ -33,7 +33,7 @@ def image(
     offered = {
         "thumbnail": page.thumbnail,
         "title": article.title_region,
-        "note": page.view if article.is_short_note else None,
+        "note": (article.title_region or page.view) if article.is_short_note else None,
     }
     return _jpeg(workspace, offered[part])
 
