@@ -25,12 +25,18 @@ class Leaf(NamedTuple):
     clipping: Clipping
     title: Headline | None
     text: PageText
+    # How far down the sheet the clipping reaches, from 0 to 1.
+    depth: float
 
     @classmethod
     def of(cls, scan: Scan, clipping: Clipping) -> "Leaf":
-        could_be = (one for one in clipping.headlines if one.leads or one.scale >= _TITLE_SCALE)
+        could_be = (
+            one for one in clipping.headlines if one.leads or one.spans or one.scale >= _TITLE_SCALE
+        )
         title = next((one for one in could_be if one.text and not _CONTINUED.match(one.text)), None)
-        return cls(clipping, title, page_text(scan, clipping, title))
+        text = page_text(scan, clipping, title)
+        boxes = [*(line.box for line in text.lines), *clipping.pictures]
+        return cls(clipping, title, text, max((box[3] / scan.height for box in boxes), default=0))
 
     @property
     def is_short(self) -> bool:
@@ -42,9 +48,10 @@ def begins_article(page: Leaf, before: Leaf, first: Leaf) -> bool:
     top = [line.text for line in page.text.lines[:3]] + [h.text for h in page.clipping.headlines]
     if any(_CONTINUED.match(text) and _FROM.search(text) and len(text) < 50 for text in top):
         return False
-    return (
-        _by_headline(page, before, first) + _by_sentence(page, before) + _by_type(page, before) > 0
-    )
+    # Nobody takes a new sheet while half of the last is empty.
+    by_room = 0.75 if before.depth < 0.6 else -0.5 if before.depth > 0.8 else 0
+    by_text = _by_sentence(page, before) + _by_type(page, before)
+    return _by_headline(page, before, first) + by_text + by_room > 0
 
 
 def _by_headline(page: Leaf, before: Leaf, first: Leaf) -> float:
@@ -52,18 +59,20 @@ def _by_headline(page: Leaf, before: Leaf, first: Leaf) -> float:
     if not title:
         if first is before and not first.title and first.is_short:
             return 2  # A short note has one page.
-        return 1 if page.is_short else -1.5
+        return 1.5 if page.is_short else -1.5
     if (
         first.title
         and fuzz.ratio(title.text, first.title.text, processor=utils.default_process) > 90
     ):
         return 0.5
     if not title.leads:
-        return 2.5
+        return 3.5 if title.spans else 2.5
     if title.turn or title.spans or title.scale >= _TITLE_SCALE or not first.title:
         return 6
     # A subheading may fall at the top of a page, but is smaller than its article's title.
-    return 1 if title.scale < 0.85 * first.title.scale else 3
+    if title.scale > 0.85 * first.title.scale:
+        return 3
+    return 1 if title.scale > 1.15 else 0.4
 
 
 def _by_sentence(page: Leaf, before: Leaf) -> float:
@@ -72,7 +81,8 @@ def _by_sentence(page: Leaf, before: Leaf) -> float:
     last, opening = before.text.body[-1], page.text.body[0]
     letters = [letter for letter in opening.text if letter.isalnum()]
     if letters[0].islower():
-        return -2.5 if last.ends_sentence or page.title else -5
+        under_title = page.title is not None and page.title.box[1] < opening.box[1]
+        return -2.5 if last.ends_sentence or under_title else -5
     if any(_CONTINUED.match(line.text) for line in before.text.lines[-2:]):
         return -4
     if page.title and page.title.leads:

@@ -79,9 +79,7 @@ def _runs_on(before: TextLine, line: TextLine) -> bool:
     if before.role != line.role:
         return False
     if line.role == Role.HEADING:
-        return not (line.spaced or before.spaced and before.box[3] > line.box[3]) and (
-            0 < line.box[3] - before.box[3] < 2 * (line.box[3] - line.box[1])
-        )
+        return not line.spaced
     if before.ends_sentence:
         return not (line.indented or line.spaced or (before.short and not line.text[0].islower()))
     if before.text[-1] in HYPHENS or line.text[0].islower():

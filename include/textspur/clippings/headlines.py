@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from textspur.clippings.boxes import (
+    gap,
     height,
     lies_in,
     share_within,
@@ -20,28 +21,30 @@ from textspur.scan import Box, around
 
 _MOST_READ = 12
 _MOST_LINES = 5
-_DATE = re.compile(r"\d{1,2}[.,/] ?(\d{1,2}[.,/]|[^\W\d]{3,9}\.? ) ?\d\d")
+_DATE = re.compile(r"\d[.,/] ?(\d{1,2}[.,/]|[^\W\d]{3,9}\.? ) ?\d\d|\d[.,]\d\d$")
 _YEAR = re.compile(r"\b(1[789]|20)\d\d\b")
 
 
 def find_headlines(
     sheet: Sheet, rows: list[Row], free: Array, reversed_ones: list[tuple[Reading, float]]
-) -> list[Headline]:
-    """With boxes in the sheet's pixels."""
+) -> tuple[list[Headline], list[Box]]:
+    """The headlines and the rows of handwriting, in the sheet's pixels."""
     masthead = _masthead_end(sheet, rows)
+    prose = [one.box for one in sheet.prose if one.box[3] > masthead]
+    rows = [row for row in rows if row.box[3] > masthead and _is_display(sheet, row)]
     lines = [
         (Headline(text=read.text, box=read.box, scale=size / sheet.letter), 0.0)
         for read, size in reversed_ones
     ]
-    reads = 0
+    handwriting, reads = [], 0
     for row in sorted(rows, key=lambda row: -row.ascent):
         line = Headline(text="", box=row.box, scale=row.ascent / sheet.letter, turn=row.turn)
-        if row.box[3] < masthead or not _is_display(sheet, row):
-            continue
-        if reads < _MOST_READ and (line.scale >= 1.5 or _leads(sheet, row.box)):
+        if reads < _MOST_READ and (line.scale >= 1.5 or _leads(row.box, prose)):
             reads += 1
             reading = read_row(sheet, row, free)
-            if not _is_print(sheet, row, reading):
+            neighbours = [*sheet.columns, *(one.box for one in rows if one.evenness > 0.85)]
+            if not _is_print(sheet, row, reading, neighbours):
+                handwriting += [reading.box] * (_weight(sheet, row) < 1)
                 continue
             line.text, line.box, line.turn = reading.text, reading.box, reading.turn
         elif row.turn or not lies_in(row.box, [one.box for one in sheet.lines if one.legible]):
@@ -49,13 +52,16 @@ def find_headlines(
         # The pieces of a row that a blot has parted are each read as the whole.
         if not lies_in(line.box, [other.box for other, _ in lines]):
             lines.append((line, row.stroke))
-    headlines = _stacked(lines, sheet.letter)
-    column = np.median([width(one.box) for one in sheet.prose]) if sheet.prose else 0
+    headlines = [one for one in _stacked(lines, sheet.letter) if not 0 < len(one.text) < 3]
     for one in headlines:
-        one.leads = bool(one.turn) or _leads(sheet, one.box)
-        one.spans = bool(width(one.box) > 1.15 * column)
+        one.leads = bool(one.turn) or _leads(one.box, prose, 2 * (one.scale >= 1.5))
+        one.spans = width(one.box) > 1.15 * sheet.column
         one.scale = round(one.scale, 2)
-    return sorted(headlines, key=lambda one: -one.scale * bool(one.text) * (1 + 0.4 * one.leads))
+    return sorted(headlines, key=_rank, reverse=True), handwriting
+
+
+def _rank(headline: Headline) -> float:
+    return headline.scale * bool(headline.text) * (1 + 0.4 * headline.leads)
 
 
 def _is_display(sheet: Sheet, row: Row) -> bool:
@@ -63,35 +69,44 @@ def _is_display(sheet: Sheet, row: Row) -> bool:
         return len(row.marks) >= 4 or row.evenness > 0.9
     is_bold = row.stroke > BOLDER * sheet.stroke and row.ascent > 0.93 * sheet.letter
     # Bold words may also open a line of the body.
-    in_line = any(
-        share_within(row.box, one.box) > 0.5 and width(row.box) < 0.75 * width(one.box)
+    in_line = row.ascent < 1.3 * sheet.letter and any(
+        width(row.box) < 0.75 * width(one.box) or one.line.text.endswith((",", "."))
         for one in sheet.lines
-        if row.ascent < 1.3 * sheet.letter
+        if share_within(row.box, one.box) > 0.5
     )
     return (is_bold or row.ascent > LARGER * sheet.letter) and not in_line and len(row.marks) >= 4
 
 
-def _is_print(sheet: Sheet, row: Row, reading: Reading) -> bool:
-    """A pen is thin for the size of its letters, keeps no baseline, and is hard to read."""
-    letters = sum(map(str.isalpha, reading.text))
-    if letters < 3:
+def _is_print(sheet: Sheet, row: Row, reading: Reading, neighbours: list[Box]) -> bool:
+    """A pen is thin, keeps no baseline, is hard to read, and notes a date away from the text."""
+    if sum(map(str.isalpha, reading.text)) < 2 or reading.confidence < 35:
         return False
-    weight = (row.stroke / row.ascent) / (sheet.stroke / sheet.letter)
-    # A few letters are in line by chance.
-    evenness = row.evenness - 0.5 / len(row.marks)
-    score = (evenness - 0.75) * 5 + (reading.confidence - 70) / 25 + min(weight - 0.8, 0.3) * 3
-    return score - bool(_DATE.search(reading.text)) > 0 and reading.confidence >= 35
+    gaps = [gap(row.box, box) for box in neighbours if box != row.box]
+    sticks_out = (
+        bool(sheet.columns)
+        and not row.turn
+        and (width(row.box) - shared_width(row.box, around(sheet.columns)) > 3 * sheet.letter)
+    )
+    evidence = (
+        5 * (reading.evenness - 0.78),
+        min((reading.confidence - 70) / 25, 0.7),
+        3 * min(_weight(sheet, row) - 0.8, 0.3),
+        -bool(_DATE.search(reading.text)),
+        -0.8 * (min(gaps, default=0) > max(5 * sheet.letter, 1.5 * row.ascent)),
+        -0.7 * sticks_out,
+        -0.7 * (abs(row.slope) > 0.015),
+    )
+    return sum(evidence) > 0
 
 
-def _leads(sheet: Sheet, box: Box) -> bool:
-    """Whether no body text comes before it: above it, or in a column to its left."""
-    before = [
-        one
-        for one in sheet.prose
-        if one.box[1] < box[1] + height(box) / 2
-        and (shared_width(one.box, box) > 0 or one.box[2] <= box[0])
-    ]
-    return not before
+def _weight(sheet: Sheet, row: Row) -> float:
+    """The width of its strokes for the size of its letters, over the same of the body."""
+    return (row.stroke / row.ascent) / (sheet.stroke / sheet.letter)
+
+
+def _leads(box: Box, prose: list[Box], spare: int = 0) -> bool:
+    """Whether at most `spare` lines come before it: above it, or in a column to its left."""
+    return sum(line[1] < box[1] + height(box) / 2 and line[0] < box[2] for line in prose) <= spare
 
 
 def _masthead_end(sheet: Sheet, rows: list[Row]) -> int:

@@ -1,4 +1,4 @@
-"""Find what may be a stamp in the ink: a few words that are framed, slanted or far from the text."""
+"""Find what may be a stamp: a few words that are framed, slanted or far from the text."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from textspur.clippings.boxes import (
+    area,
     gap,
     height,
     lies_in,
@@ -20,7 +21,7 @@ from textspur.clippings.model import Stamp
 from textspur.clippings.sheet import Array, Sheet, for_reading
 from textspur.readers.scan.engine import read_blocks
 from textspur.readers.scan.probing import confidence
-from textspur.scan import Box
+from textspur.scan import Box, around
 
 # In letters: a stamp of about 10 × 6 cm, and type of about twice the body's size.
 _WIDEST, _TALLEST, _LARGEST_TYPE = 42, 25, 2
@@ -28,7 +29,7 @@ _WIDEST, _TALLEST, _LARGEST_TYPE = 42, 25, 2
 _APART = 3
 # In degrees. Columns that were pasted on one by one differ by less.
 _SLANT = 2.5
-_FEWEST_LETTERS, _MOST_LETTERS = 5, 130
+_FEWEST_LETTERS, _MOST_LETTERS = 6, 130
 _MOST_CANDIDATES = 6
 
 
@@ -45,18 +46,22 @@ def find_stamps(sheet: Sheet) -> list[Stamp]:
     loose &= sides > 0.4 * sheet.letter
     is_letter = loose & (sheet.heights > 0.4 * sheet.letter) & (sides < 2.6 * sheet.letter)
     islands = list(_islands(sheet, loose))
+    # Large type has more space around it.
+    roomy = [widened(box, min(height(box) / 2, 2 * sheet.letter)) for box in islands]
     pasted = [
         box
-        for box in merged([*sheet.columns, *islands], _APART * sheet.letter)
+        for box in merged([*sheet.columns, *roomy], _APART * sheet.letter)
         if any(gap(box, column) < 0 for column in sheet.columns)
     ]
     frames = [box for box in frames if not lies_in(box, [stamp.box for stamp in stamps])]
+    # The pieces of a worn frame are on one island.
+    frames = merged((_with_island(box, islands, sheet) for box in frames), 0)
     unframed = [box for box in islands if not lies_in(box, frames + sheet.columns)]
     candidates = []
     for box in frames + unframed:
         letters = np.flatnonzero(is_letter & sheet.marks_in(box))
         if _fits(box, sheet.letter) and _FEWEST_LETTERS <= len(letters) <= _MOST_LETTERS:
-            slant = _slant(sheet.boxes[letters])
+            slant = _slant(sheet.boxes[letters]) if len(letters) >= 8 else 0
             apart = bool(pasted) and not lies_in(box, pasted)
             if box in frames or apart or abs(slant) >= _SLANT:
                 candidates.append((box, letters, slant, apart))
@@ -72,6 +77,11 @@ def find_stamps(sheet: Sheet) -> list[Stamp]:
                 Stamp(text="\n".join(lines), box=box, certain=certain, overprints=overprints)
             )
     return stamps
+
+
+def _with_island(frame: Box, islands: list[Box], sheet: Sheet) -> Box:
+    whole = around([frame, *(box for box in islands if share_within(frame, box) > 0.8)])
+    return whole if area(whole) < 2 * area(frame) and _fits(whole, sheet.letter) else frame
 
 
 def _fits(box: Box, letter: float) -> bool:
@@ -101,7 +111,9 @@ def _islands(sheet: Sheet, loose: Array) -> Iterator[Box]:
     for left, top, across, down, _ in (stats[1:] * cell).tolist():
         # Not specks and holes, nor a border or a frame that holds the whole page together.
         box = left + 3 * cell, top + 2 * cell, left + across - 3 * cell, top + down - 2 * cell
-        if across > 4.5 * sheet.letter and not any(lies_in(one, [box]) for one in sheet.columns):
+        if max(across, 1.5 * down) > 4.5 * sheet.letter and not any(
+            lies_in(one, [box]) for one in sheet.columns
+        ):
             yield box
 
 

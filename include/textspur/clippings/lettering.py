@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from textspur.clippings.boxes import height, widened, width, window
-from textspur.clippings.rows import Row, upright
+from textspur.clippings.rows import TELLING_LETTERS, Row, row_of, upright
 from textspur.clippings.sheet import Array, Sheet, for_reading
 from textspur.readers.scan.engine import read_blocks, read_line
 from textspur.readers.scan.probing import confidence
 from textspur.scan import Box, Word
 
-_SURE = 88
+_SURE = 85
 # Above the capitals and below the baseline, in heights of a capital.
 _ACCENTS, _DESCENDERS = 0.33, 0.36
 
@@ -23,16 +23,22 @@ class Reading(NamedTuple):
     text: str
     box: Box
     turn: int = 0
+    evenness: float = 1
 
 
 def read_row(sheet: Sheet, row: Row, free: Array) -> Reading:
     chosen, box = _letters(sheet, row, free)
     ink = sheet.ink_of(chosen, box)
+    evenness = row.evenness
+    if len(row.marks) < TELLING_LETTERS:
+        sides = sheet.widths if row.turn else sheet.heights
+        letters = np.flatnonzero(chosen & (sides > 0.4 * row.ascent))
+        evenness = row_of(sheet, letters, row.turn).evenness - min(0.5 / len(letters), 0.12)
     best = Reading(0, "", box)
     for turn, picture in _attempts(ink, row):
         words = _trimmed(read_line(for_reading(picture, row.ascent), sheet.language))
-        best = max(best, Reading(confidence(words), " ".join(w.text for w in words), box, turn))
-        if best.confidence >= _SURE:
+        best = max(best, Reading(confidence(words), _text(words, sheet), box, turn, evenness))
+        if min((word.confidence for word in words), default=0) >= _SURE:
             break
     return best
 
@@ -55,7 +61,7 @@ def reversed_headlines(sheet: Sheet) -> Iterator[tuple[Reading, float]]:
         blocks = read_blocks(picture, sheet.language, 300, one_block=True)
         words = [word for block in blocks for line in block.lines() for word in line.words]
         if confidence(words) >= 70:
-            yield Reading(confidence(words), " ".join(word.text for word in words), box), size
+            yield Reading(confidence(words), _text(words, sheet), box), size
 
 
 def _letters(sheet: Sheet, row: Row, free: Array) -> tuple[Array, Box]:
@@ -70,9 +76,16 @@ def _letters(sheet: Sheet, row: Row, free: Array) -> tuple[Array, Box]:
     near = free & (within | crossing) & (sheet.areas > 0.35 * row.stroke**2)
     start, end = left[row.marks].min(), right[row.marks].max()
     is_solid = near & (sheet.areas > 0.7 * row.stroke**2) & (right - left > 0.7 * row.stroke)
-    for _ in range(6):
-        reached = is_solid & (right > start - 0.7 * row.ascent) & (left < end + 0.7 * row.ascent)
-        start, end = left[reached].min(initial=start), right[reached].max(initial=end)
+    # Beyond the end of a sure row, two steps take in a letter under the pen, but not the writing.
+    steps = 2 if len(row.marks) >= TELLING_LETTERS and row.evenness > 0.8 else len(left)
+    in_line = row.holds(upright(sheet.boxes, row.turn)) & within
+    while steps:
+        added = is_solid & (right > start - 0.7 * row.ascent) & (left < end + 0.7 * row.ascent)
+        added &= (left < start) | (right > end)
+        if not added.any():
+            break
+        steps -= not (in_line & added).any()
+        start, end = left[added].min(initial=start), right[added].max(initial=end)
     chosen = near & (right > start) & (left < end)
     chosen[row.marks] = True
     band = (
@@ -93,6 +106,12 @@ def _attempts(ink: Array, row: Row) -> Iterator[tuple[int, Array]]:
         if (side := round(share * row.stroke)) >= 3:
             pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
             yield row.turn, cv2.morphologyEx(level, cv2.MORPH_OPEN, pen)
+
+
+def _text(words: list[Word], sheet: Sheet) -> str:
+    """A dot that is lost leaves a letter which only Turkic languages have."""
+    text = " ".join(word.text for word in words)
+    return text if sheet.language.startswith(("tur", "aze")) else text.replace("ı", "i")
 
 
 def _trimmed(words: list[Word]) -> list[Word]:

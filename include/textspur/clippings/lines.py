@@ -13,6 +13,7 @@ from textspur.scan import Block, Box, Line, Scan, around
 _SENTENCE_END = re.compile(r"""[.!?…:][\s"'«»‹›“”„‘’)\]–—-]*$""")
 # What a cut edge or a column rule is read as.
 _RULES = "|¦_"
+_SPECKS = _RULES + ".,'‚‘’`´"
 _LONGEST_CAPTION = 6
 
 
@@ -51,15 +52,21 @@ def page_text(scan: Scan, clipping: Clipping, title: Headline | None) -> PageTex
     captions = [_caption(picture, lines, letter) for picture in clipping.pictures]
     headings = [one.box for one in clipping.headlines if not one.text]
     lines = [
-        line._replace(role=Role.HEADING) if lies_in(line.box, headings) else line
-        for line in lines
-        if not any(line in caption for caption in captions)
+        _with_role(line, headings) for line in lines if not any(line in one for one in captions)
     ]
     for headline in sorted(read_apart, key=lambda one: -one.box[1]):
         if headline is not title:
             heading = TextLine(headline.text, headline.box, Role.HEADING, spaced=True)
             lines.insert(_place(headline, lines), heading)
     return PageText(lines, captions)
+
+
+def _with_role(line: TextLine, headings: list[Box]) -> TextLine:
+    for heading in headings:
+        if lies_in(line.box, [heading]):
+            is_first = line.box[1] - heading[1] < height(line.box) / 2
+            return line._replace(role=Role.HEADING, spaced=is_first)
+    return line
 
 
 def _place(headline: Headline, lines: list[TextLine]) -> int:
@@ -77,8 +84,8 @@ def _place(headline: Headline, lines: list[TextLine]) -> int:
 def _lines(block: Block, left_out: list[Box], letter: float) -> Iterator[TextLine]:
     lines = []
     for line in block.lines():
-        words = [w for w in line.words if w.text.strip(_RULES) and not lies_in(w.box, left_out)]
-        if any(letter.isalnum() for word in words for letter in word.text):
+        words = [w for w in line.words if w.text.strip(_SPECKS) and not lies_in(w.box, left_out)]
+        if any(sign.isalnum() for word in words for sign in word.text):
             lines.append(Line(words, around(word.box for word in words)))
     for at, line in enumerate(lines):
         near = [other.box for other in lines[max(at - 3, 0) : at + 4]]

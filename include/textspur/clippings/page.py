@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image
 
-from textspur.clippings.boxes import lies_in, widened, width
+from textspur.clippings.boxes import lies_in, widened
 from textspur.clippings.headlines import find_headlines
 from textspur.clippings.imprints import find_stamps
 from textspur.clippings.lettering import reversed_headlines
@@ -30,8 +30,8 @@ def examine(image: Image.Image, scan: Scan) -> Clipping:
     rows = find_rows(sheet, free)
     pictures = _pictures(sheet, rows, taken)
     rows = [row for row in rows if not lies_in(row.box, pictures)]
-    headlines = find_headlines(sheet, rows, free, reversed_ones)
-    scribbles = _scribbles(sheet, scan, [one.box for one in headlines], pictures)
+    headlines, handwriting = find_headlines(sheet, rows, free, reversed_ones)
+    scribbles = _scribbles(sheet, scan, [one.box for one in headlines], pictures, handwriting)
     has_text = any(
         one.legible and len(one.line.text) >= 12 and not lies_in(one.line.box, scribbles)
         for one in sheet.lines
@@ -42,7 +42,6 @@ def examine(image: Image.Image, scan: Scan) -> Clipping:
     else:
         content = Content.PICTURE if pictures else Content.BLANK
     inch = scan.dpi / sheet.step
-    column = np.percentile([width(one.box) for one in sheet.prose], 65) if sheet.prose else 0
     return Clipping(
         content=content,
         pictures=[_on_page(sheet.in_scan(box), scan) for box in pictures],
@@ -50,7 +49,7 @@ def examine(image: Image.Image, scan: Scan) -> Clipping:
         stamps=[replace(one, box=sheet.in_scan(one.box)) for one in stamps],
         scribbles=scribbles,
         letter=round(sheet.letter / inch, 4),
-        column=round(float(column) / inch, 3),
+        column=round(sheet.column / inch, 3),
     )
 
 
@@ -80,18 +79,21 @@ def _pictures(sheet: Sheet, rows: list[Row], taken: Array) -> list[Box]:
     return pictures
 
 
-def _scribbles(sheet: Sheet, scan: Scan, headlines: list[Box], pictures: list[Box]) -> list[Box]:
-    """Outside the columns, what reads badly, and what is large and no headline."""
+def _scribbles(
+    sheet: Sheet, scan: Scan, headlines: list[Box], pictures: list[Box], handwriting: list[Box]
+) -> list[Box]:
+    """Outside the columns, handwriting, what reads badly, and what is large and no headline."""
     text = [widened(around(sheet.columns), sheet.letter)] if sheet.columns else []
     text += [(box[0], box[3], box[2], box[3] + round(6 * sheet.letter)) for box in pictures]
     printed = [sheet.in_scan(box) for box in text + headlines]
+    written = [sheet.in_scan(box) for box in handwriting]
     large = {id(one.line) for one in sheet.lines if one.ascent > 1.45 * sheet.letter}
     scribbles = []
     for line in (line for block in scan.blocks for line in block.lines()):
         words = [word for word in line.words if not lies_in(word.box, printed)]
         letters = sum(map(str.isalpha, line.text))
-        if confidence(words) < (90 if id(line) in large or letters < 4 else 55):
-            scribbles += [word.box for word in words]
+        is_noise = confidence(words) < (90 if id(line) in large or letters < 4 else 55)
+        scribbles += [word.box for word in words if is_noise or lies_in(word.box, written)]
     return scribbles
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from textspur.clippings.boxes import area, height, merged, scaled, width, window
+from textspur.clippings.boxes import area, height, merged, scaled, share_within, width, window
 from textspur.clippings.sheet import Array, Sheet
 from textspur.scan import Box
 
@@ -39,20 +39,28 @@ def find_pictures(sheet: Sheet, taken: Array) -> list[Box]:
     marked, shapes, text = (_cells(one, cell) for one in (ink > 0, ink > 1, words > 0))
     patches = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, _square(0.7 * letter))
     solid = cv2.morphologyEx(patches, cv2.MORPH_OPEN, _square(1.3 * letter))
+    prose = [scaled(one.box, 1 / cell) for one in sheet.prose]
+
+    def holds_text(box: Box) -> bool:
+        lines = sum(share_within(line, box) > 0.9 for line in prose)
+        return lines >= 3 or bool(text[window(box)].mean() >= _MOST_TEXT)
+
     found = []
     for box, patch in _patches(patches, letter):
-        if text[window(box)].mean() < _MOST_TEXT and not _is_hollow(patch, letter):
+        if not (holds_text(box) or _is_hollow(patch, letter)):
             found.append(box)
         else:
             # A picture may touch a frame, a cut edge or the black border of the scan.
             within = _patches(solid[window(box)] & patch, letter, box[:2])
             found += [part for part, filled in within if not _is_hollow(filled, letter)]
+    # A small patch of thin lines is handwriting.
     pictures = [
         box
         for box in merged(found, 0)
         if area(box) >= (_LEAST_SQUARE * letter) ** 2
         and min(width(box), height(box)) >= _LEAST_SIDE * letter
-        and text[window(box)].mean() < _MOST_TEXT
+        and (min(width(box), height(box)) > 9 * letter or solid[window(box)].mean() > 0.6)
+        and not holds_text(box)
         and shapes[window(box)].sum() > 0.5 * marked[window(box)].sum()
         and not _is_border(sheet, scaled(box, cell))
     ]
@@ -102,7 +110,7 @@ def _is_hollow(patch: Array, letter: float) -> bool:
 
 
 def _is_border(sheet: Sheet, box: Box) -> bool:
-    """The lid of the scanner is one colour, and reaches the edge of the image."""
+    """The scanner's lid reaches the edge of the image, and is as plain as the paper beside it."""
     rows, columns = sheet.ink.shape
     if min(box[0], box[1], columns - box[2], rows - box[3]) > 2 * sheet.letter:
         return False
@@ -110,7 +118,8 @@ def _is_border(sheet: Sheet, box: Box) -> bool:
     core = cv2.morphologyEx(ink, cv2.MORPH_OPEN, _square(sheet.letter)) > 0
     if core.sum() < 0.9 * ink.sum():
         return False
-    return not core.any() or float(sheet.grey[window(box)][core].std()) < 12
+    grey = sheet.grey[window(box)]
+    return all(not part.any() or grey[part].std() < 18 for part in (core, ink == 0))
 
 
 def _with_pieces(box: Box, pieces: list[Box], text: Array, letter: float) -> Box:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textspur.clippings.boxes import shared_height, shared_width
-from textspur.clippings.sheet import Array, Sheet, ascent
+from textspur.clippings.boxes import height, shared_height, shared_width, width
+from textspur.clippings.sheet import Array, SetLine, Sheet, ascent
 from textspur.readers.scan.marks import groups
+from textspur.readers.scan.probing import confidence
 from textspur.scan import Box
 
 # In letters of the body.
@@ -14,6 +15,8 @@ _SMALLEST, _LARGEST = 0.55, 20
 # Only the tallest marks are paired with each other, which bounds the cost on a noisy page.
 _MOST_MARKS = 1500
 _FEWEST_LETTERS = 3
+# So many letters in a row do not stand on one line by chance.
+TELLING_LETTERS = 8
 
 
 class Row(NamedTuple):
@@ -29,6 +32,12 @@ class Row(NamedTuple):
     # 0, or the turn of a row that runs down the page.
     turn: int
 
+    def holds(self, boxes: Array) -> Array:
+        """Whether each of these upright boxes stands on its baseline, or could be a descender."""
+        feet = self.foot + self.slope * (boxes[:, 0] + boxes[:, 2]) / 2
+        drops = (boxes[:, 3] - feet) / self.ascent
+        return np.asarray((abs(drops) < 0.045) | ((drops > 0.18) & (drops < 0.38)))
+
 
 def find_rows(sheet: Sheet, free: Array) -> list[Row]:
     """Among the marks for which `free` is true. Rows that run down have a turn of 90 or 270."""
@@ -38,11 +47,13 @@ def find_rows(sheet: Sheet, free: Array) -> list[Row]:
     marks = np.flatnonzero(could_be)
     marks = marks[np.argsort(-sides[marks], kind="stable")[:_MOST_MARKS]]
     boxes = sheet.boxes[marks]
-    rows = [_row(sheet, marks[chain], 0) for chain in _chains(boxes, sheet.letter)]
+    rows = [row_of(sheet, marks[chain], 0) for chain in _chains(boxes, sheet.letter)]
+    rows = [_printed_part(sheet, row) for row in rows]
     for chain in _chains(boxes[:, [1, 0, 3, 2]], sheet.letter):
         if len(chain) > _FEWEST_LETTERS:
-            ways = (_row(sheet, marks[chain], turn) for turn in (270, 90))
+            ways = (row_of(sheet, marks[chain], turn) for turn in (270, 90))
             rows.append(max(ways, key=lambda row: row.evenness))
+    rows += [row_of(sheet, line.marks, 0) for line in sheet.lines if _is_seed(sheet, line, free)]
     # Letters of lines above each other also form short chains; a mark goes to its longest.
     used = np.zeros(len(free), bool)
     kept = []
@@ -53,6 +64,26 @@ def find_rows(sheet: Sheet, free: Array) -> list[Row]:
     return _joined(sheet, kept)
 
 
+def _printed_part(sheet: Sheet, row: Row) -> Row:
+    """Handwriting that runs into a headline is in one chain with it."""
+    if row.evenness > 0.7 or row.ascent < 1.4 * sheet.letter:
+        return row
+    marks = row.marks[np.argsort(sheet.boxes[row.marks, 0])]
+    off_line = np.flatnonzero(~row.holds(sheet.boxes[marks]))
+    ends = np.array([-1, *off_line, len(marks)])
+    longest = np.diff(ends).argmax()
+    run = marks[ends[longest] + 1 : ends[longest + 1]]
+    part = row_of(sheet, run, 0) if len(run) >= TELLING_LETTERS else row
+    return part if part.evenness > 0.85 else row
+
+
+def _is_seed(sheet: Sheet, line: SetLine, free: Array) -> bool:
+    """OCR knows better than chains what belongs to a small heading, or to a word like "of"."""
+    is_hard = line.ascent < 1.5 * sheet.letter or len(line.marks) <= _FEWEST_LETTERS
+    is_hard &= width(line.box) > 0.7 * height(line.box)
+    return is_hard and bool(free[line.marks].all()) and confidence(line.line.words) >= 75
+
+
 def _joined(sheet: Sheet, rows: list[Row]) -> list[Row]:
     """A dash, a wide space or a blot breaks a chain."""
     whole: list[Row] = []
@@ -60,8 +91,15 @@ def _joined(sheet: Sheet, rows: list[Row]) -> list[Row]:
         for at, before in enumerate(whole):
             if _continues(before, row):
                 marks = np.concatenate([before.marks, row.marks])
-                whole[at] = _row(sheet, marks, max(before, row, key=lambda r: len(r.marks)).turn)
-                break
+                longer = max(before, row, key=lambda one: len(one.marks))
+                both = row_of(sheet, marks, longer.turn)
+                # Handwriting may run into a headline.
+                if (
+                    both.evenness > min(0.8, longer.evenness - 0.2)
+                    or both.ascent < 1.5 * sheet.letter
+                ):
+                    whole[at] = both
+                    break
         else:
             whole.append(row)
     return whole
@@ -76,7 +114,7 @@ def _continues(before: Row, row: Row) -> bool:
         bool(before.turn) == bool(row.turn)
         and high < 1.5 * low
         and across > 0.85 * low
-        and along > -2.2 * high
+        and along > -2.7 * high
         and max(before.stroke, row.stroke) < 1.3 * min(before.stroke, row.stroke)
     )
 
@@ -99,13 +137,13 @@ def _chains(boxes: Array, letter: float) -> list[Array]:
     slack = np.maximum(0.07 * high, 2)
     in_line = (abs(bottom - bottom.T) <= slack) | (abs(top - top.T) <= slack)
     linked = in_line & (high < 1.9 * low) & (low > _SMALLEST * letter) & (high < _LARGEST * letter)
-    linked &= (left.T > left) & (gap < 1.5 * high)
+    linked &= (left < left.T) & (gap < 1.5 * high)
     chain_of = groups(len(boxes), *np.nonzero(linked))
     long = np.flatnonzero(np.bincount(chain_of) >= _FEWEST_LETTERS)
     return [np.flatnonzero(chain_of == chain) for chain in long]
 
 
-def _row(sheet: Sheet, marks: Array, turn: int) -> Row:
+def row_of(sheet: Sheet, marks: Array, turn: int) -> Row:
     boxes = upright(sheet.boxes[marks], turn).astype(float)
     xs = (boxes[:, 0] + boxes[:, 2]) / 2
     slack = max(0.035 * float(np.median(boxes[:, 3] - boxes[:, 1])), 1.2)

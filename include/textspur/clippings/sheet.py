@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from textspur.clippings.boxes import merged, scaled, window
+from textspur.clippings.boxes import merged, scaled, width, window
 from textspur.readers.scan.images import straightened
 from textspur.readers.scan.ink import find_ink, whitened
 from textspur.readers.scan.probing import confidence
@@ -66,6 +66,8 @@ class Sheet:
         self.body = [one for one in self.lines if one.legible and not self.stands_out(one)]
         self.prose = _in_columns(self.body, self.letter)
         self.columns = merged((one.box for one in self.prose), 0.6 * self.letter)
+        widths = [width(one.box) for one in self.prose]
+        self.column = float(np.percentile(widths, 80)) if widths else 0
 
     def stands_out(self, line: SetLine) -> bool:
         return line.ascent > LARGER * self.letter or line.stroke > BOLDER * self.stroke
@@ -135,7 +137,10 @@ def ascent(boxes: Array) -> float:
     """How far the tall letters of a level line reach above its baseline."""
     baseline = np.sort(boxes[:, 3])[len(boxes) * 2 // 5]
     reaches = np.sort(np.minimum(baseline, boxes[:, 3]) - boxes[:, 1])
-    return max(float(reaches[int(len(boxes) * 0.87)]), 1)
+    middling, tall, tallest = reaches[[len(boxes) // 2, int(len(boxes) * 0.87), -1]]
+    # The tallest is usually a blot, but a line may have a single capital and no other tall letter.
+    is_single = tall < 1.12 * middling and 1.3 * tall < tallest < 1.7 * tall
+    return max(float(tallest if is_single else tall), 1)
 
 
 def for_reading(ink: Array, letter: float) -> Image.Image:

@@ -56,6 +56,8 @@ class _Eraser:
         self._on_paper = [widened(one.box, 4) for one in stamps if not one.overprints]
         self._on_text = [one.box for one in stamps if one.overprints]
         lines = [*known, *(stamp.text for stamp in stamps)]
+        # Short lines are told by their place only: an article may have the same one.
+        self._telling = [line for line in known if len(line) >= 12]
         self._stamp_words = [word for line in lines for word in line.split() if len(word) > 3]
 
     def cleaned(self) -> Page:
@@ -63,10 +65,19 @@ class _Eraser:
             headline
             for headline in self._clipping.headlines
             if not lies_in(headline.box, self._on_paper + self._on_text)
-            and not (headline.text and _like(headline.text, self._known, _SAME_LINE))
+            and (headline.spans or not self._has_known_words(headline.text))
         ]
         scan = replace(self._scan, blocks=list(self._blocks()))
         return scan, replace(self._clipping, headlines=headlines)
+
+    def _has_known_words(self, text: str) -> bool:
+        """As one line, or as the lines of a stamp in one size, which read as one headline."""
+        lines = [line for line in self._telling if fuzz.partial_ratio(line, text) >= _SAME_LINE]
+        return (
+            bool(lines)
+            and 0.8 * len(text) <= sum(map(len, lines))
+            and len(text) >= 0.8 * min(map(len, lines))
+        )
 
     def _is_stamp(self, stamp: Stamp) -> bool:
         lines = stamp.text.splitlines()
@@ -81,8 +92,10 @@ class _Eraser:
     def _lines(self, lines: list[Line]) -> Iterator[Line]:
         for line in lines:
             words = [word for word in line.words if not self._is_foreign(word)]
-            # The article may name the archive, but hardly in a line of its own.
-            if words and not _like(" ".join(word.text for word in words), self._known, _SAME_LINE):
+            text = " ".join(word.text for word in words)
+            # The article may name the archive, but hardly in a line that has nothing else.
+            stamp_line = _like(text, self._telling, _SAME_LINE)
+            if words and not (stamp_line and len(text) <= len(stamp_line) + 2):
                 yield replace(line, words=words, box=around(word.box for word in words))
 
     def _is_foreign(self, word: Word) -> bool:
