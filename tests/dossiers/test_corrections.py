@@ -44,6 +44,7 @@ def test_corrections_show_at_once_and_outlive_reprocessing(any_warehouse, port, 
             assert hits("lighthouse pillars courier waterfront") == ["4.tif"]
 
         check()
+        command("verify")
         assert ingest(share)["loaded"] == 0
         assert ingest(share, "--again")["loaded"] == 2
         assert ocr == []

@@ -12,12 +12,13 @@ from textspur.dossiers import STAMP, VERSION, objects
 from textspur.dossiers.folders import folder_at
 from textspur.dossiers.listing import folder_of, folders_in, name_of, signature
 from textspur.dossiers.model import Wish
-from textspur.keys import digest
+from textspur.keys import digest, key_of_hash
 from textspur.outcome import Reason, TextspurError
+from textspur.screening.indexing import drop_from_index
 from textspur.sources.file import File, Work, is_within, relative, shown
 from textspur.stages.comparison import own_files
 from textspur.stages.counts import Summary
-from textspur.stages.erased import drop_contents
+from textspur.stages.erased import drop_contents, unheld
 from textspur.stages.recipes import Recipes, ocr_recipe
 from textspur.stages.recognise import ocr_language
 from textspur.stages.scope import Request, Scan
@@ -97,16 +98,19 @@ def articles_of(workspace: Workspace, dossier: File) -> Iterator[tuple[File, Doc
 
 
 def sweep_replaced(workspace: Workspace) -> None:
-    """Take what is left of replaced articles out of storage."""
+    """Take what is left of replaced articles out of storage and the fingerprint index."""
     with workspace.warehouse.reading() as connection:
         replaced = connection.execute(select(etl_replaced)).all()
-    drop_contents(workspace, {row.sha256 for row in replaced})
+        gone = unheld(connection, {row.sha256 for row in replaced})
+    if gone:
+        drop_contents(workspace, gone)
+        drop_from_index(workspace, [key_of_hash(sha256) for sha256 in gone])
 
     def tick_off(connection: Connection, keys: list[int]) -> None:
         changes.lock(connection)
         key = fact_submission.c.submission_key
-        for gone in set(keys).difference(connection.scalars(select(key).where(key.in_(keys)))):
-            workspace.store.remove(objects.tei_key(gone))
+        for left in set(keys).difference(connection.scalars(select(key).where(key.in_(keys)))):
+            workspace.store.remove(objects.tei_key(left))
         connection.execute(delete(etl_replaced).where(etl_replaced.c.submission_key.in_(keys)))
 
     for group in in_groups((row.submission_key for row in replaced), 100):
