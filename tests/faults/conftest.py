@@ -3,7 +3,8 @@ import pytest
 from tests.faults.running import Runs
 from tests.faults.state import differences, fill, undisturbed
 from tests.support.archive import records
-from textspur.workspace import Workspace
+from textspur.settings import storage_url
+from textspur.storage.filesystems import filesystem
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +16,7 @@ def theses(tmp_path_factory):
 @pytest.fixture(scope="session")
 def expected(theses, tmp_path_factory):
     found = undisturbed(tmp_path_factory.mktemp("undisturbed"), theses)
-    assert len(found["findings"]) == 4
+    assert len(found["findings"]) == 3
     return found
 
 
@@ -24,8 +25,9 @@ def assert_undisturbed(expected):
     def check():
         assert differences(expected) == {}
         assert records("verify") == []
-        with Workspace() as workspace:
-            assert workspace.store.children("runs") + workspace.store.children("unfinished") == []
+        storage = storage_url()
+        for prefix in ("runs", "unfinished"):
+            assert filesystem(storage, {}).find(f"{storage}/{prefix}") == []
 
     return check
 

@@ -69,6 +69,11 @@ class Runs:
         assert held, self.log()
         return run, held
 
+    def move_on(self, run, held, pattern):
+        self.arm(pattern)
+        held.release()
+        return self.next_held(run)
+
     def finish(self, run, code=0):
         assert run.wait(300) == code, self.log()
         assert "Traceback" not in self.log()

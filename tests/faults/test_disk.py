@@ -49,16 +49,11 @@ def garble(path):
 
 
 def test_a_batch_that_loses_an_artifact_is_done_again(runs, theses, home, assert_undisturbed):
-    run, held = runs.hold("write .*/00000/chunk-", "ingest", theses, "--workers", 1)
-    for damage, artifact, next_step in (
-        (Path.unlink, "00000/extract-*/files-*", "write .*/00001/chunk-"),
-        (garble, "00001/extract-*/documents-*", "write .*/00001/features-"),
-    ):
-        (path,) = home.glob(f"storage/runs/*/{artifact}")
-        damage(path)
-        runs.arm(next_step)
-        held.release()
-        held = runs.next_held(run)
+    run, held = runs.hold("write .*/chunk-", "ingest", theses, "--workers", 1)
+    Path.unlink(*home.glob("storage/runs/*/*/extract-*/files-*"))
+    held = runs.move_on(run, held, "write .*/extract-.*/files")
+    held = runs.move_on(run, held, "write .*/features-")
+    garble(*home.glob("storage/runs/*/*/extract-*/documents-*"))
     held.release()
     runs.finish(run)
     assert_undisturbed()
@@ -67,9 +62,10 @@ def test_a_batch_that_loses_an_artifact_is_done_again(runs, theses, home, assert
 def test_a_run_that_loses_its_plan_fails_and_the_next_one_succeeds(
     runs, theses, home, assert_undisturbed
 ):
-    run, held = runs.hold("write .*/originals/", "ingest", theses, "--workers", 1)
-    for name in ("plan.json", "00001/discover.parquet"):
-        cut_off(*home.glob(f"storage/runs/*/{name}"))
+    run, held = runs.hold("write .*/plan.json", "ingest", theses, "--workers", 1)
+    cut_off(*home.glob("storage/runs/*/*/discover.parquet"))
+    held = runs.move_on(run, held, "write .*/lots.json")
+    cut_off(*home.glob("storage/runs/*/plan.json"))
     held.release()
     runs.finish(run, 1)
     assert "missing or cut off" in runs.log()

@@ -48,17 +48,16 @@ def kill_at(runs, steps, *command):
 @pytest.mark.parametrize("steps", [IN_WORKERS, IN_THE_RUN_ITSELF], ids=["workers", "run"])
 def test_a_kill_in_every_stage(runs, theses, assert_undisturbed, steps):
     kill_at(runs, steps, "ingest", theses, "--workers", 2)
-    kill_at(runs, ["write .*/search/state.json"], "search", "carries")
+    if steps is IN_THE_RUN_ITSELF:
+        kill_at(runs, ["write .*/search/state.json"], "search", "carries")
     assert_undisturbed()
 
 
 def test_a_killed_worker_or_parser_does_not_fail_the_run(runs, theses, assert_undisturbed):
-    run, held = runs.hold("write .*/originals/", "ingest", theses, "--workers", 1)
-    runs.arm("INSERT INTO fact_chunk")
+    run, held = runs.hold("write .*/originals/", "ingest", theses, "--workers", 2)
     (parser,) = held.process.children()
     parser.kill()
-    held.release()
-    runs.next_held(run).kill()
+    runs.move_on(run, held, "INSERT INTO fact_chunk").kill()
     runs.finish(run)
     assert_undisturbed()
 

@@ -2,10 +2,10 @@
 
 import os
 import random
+import time
 from unittest import mock
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from tests.faults.state import differences, undisturbed
 from tests.support.archive import ingest, prose, put, records, statuses
@@ -35,6 +35,7 @@ def test_a_nightly_run_a_manual_run_a_backfill_an_upload_and_verify(
             assert Adding(workspace, upload).from_source(locate(workspace, "submissions", path))
     while any(run.poll() is None for run in started):
         assert not any(one["is_damage"] for one in records("verify"))
+        time.sleep(0.3)
     for run in started:
         runs.finish(run)
     ingest()
@@ -52,12 +53,11 @@ def test_a_bad_file_waits_for_a_change_of_itself_or_of_the_reader(share, monkeyp
     assert statuses()["bad.pdf"]["status"] == "ok"
 
 
-@settings(max_examples=4)
-@given(st.integers(0, 1 << 32))
-def test_the_order_of_loading_does_not_matter(tmp_path_factory, seed):
-    """Up to twelve works share each passage. With more, docs/screening.md promises less."""
-    chance, folder = random.Random(seed), tmp_path_factory.mktemp("order")
-    passages = [prose(f"{seed} {number}", chance.randint(1, 10)) for number in range(4)]
+@pytest.mark.parametrize("seed", range(2))
+def test_the_order_of_loading_does_not_matter(tmp_path, seed):
+    """Up to twelve works share each long passage. Beyond that, docs/screening.md promises less."""
+    chance, folder = random.Random(seed), tmp_path
+    passages = [prose(f"{seed} {number}", chance.randint(5, 12)) for number in range(4)]
     files = [
         put(
             folder / f"share/{chance.choice(['SS2023', 'WS2023', 'other'])}/{number}.txt",

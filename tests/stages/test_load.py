@@ -69,7 +69,7 @@ def test_a_document_is_loaded_whole_or_not_at_all(varied, any_warehouse, home, m
     assert list(home.glob("storage/runs/*/00000/features-*/fact_chunk-00000.parquet"))
     assert ingest(varied)["loaded"] == 2
     assert rows("SELECT succeeded FROM etl_run ORDER BY succeeded") == [(0,), (1,)]
-    assert len(list(home.glob("storage/runs/*"))) == 1
+    assert list(home.glob("storage/runs/*")) == []
 
 
 def test_two_runs_at_once_give_what_one_does(share, any_warehouse):

@@ -126,7 +126,7 @@ def test_an_erasure_is_completed_and_what_was_erased_goes_again(archive, share, 
     with monkeypatch.context() as patch:
         patch.setattr(leftovers, "drop_contents", lambda *_: (home / "absent").read_bytes())
         records("forget", "secret.txt", "--yes", code=1)
-    assert list(found(code=1)) == ["erasure_unfinished"]
+    assert list(found(code=1)) == ["erasure_unfinished", "not_screened"]
     assert found("--repair")["erasure_unfinished"]["repaired"]
     put(original(home, secret), secret)
     assert found("--repair")["erased_content"]["repaired"]

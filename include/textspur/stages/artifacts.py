@@ -52,12 +52,16 @@ def run_prefix(run: str) -> str:
 
 
 def store_original(store: Store, batch: Batch, file: File, data: bytes) -> None:
-    """The note goes first: until the file is loaded, nothing else leads to what is stored of it."""
     key = original_key(str(file.sha256))
     # The size shows what a power cut has left of an earlier try.
     if file.work is Work.AGAIN or store.size(key) != len(data):
-        store.write(f"{batch.notes_prefix}/{file.sha256}", msgspec.json.encode(file))
+        note_content(store, batch, file)
         store.write(key, data)
+
+
+def note_content(store: Store, batch: Batch, file: File) -> None:
+    """Until the file is loaded, nothing else leads to what is stored of it."""
+    store.write(f"{batch.notes_prefix}/{file.sha256}", msgspec.json.encode(file))
 
 
 Step = Callable[[Workspace, Batch], Batch]

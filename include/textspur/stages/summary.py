@@ -6,13 +6,14 @@ from functools import partial
 from typing import TypeVar
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from textspur.screening.decisions import Verdict
 from textspur.screening.lost_texts import count_lost
 from textspur.stages.artifacts import Batch
 from textspur.stages.counts import Counts, Summary
 from textspur.stages.discover import Plan, plan_key
+from textspur.stages.dossiers import sweep_replaced
 from textspur.stages.erased import clear_run, drop_erased_artifacts
 from textspur.stages.screen import Lot, Lots, lots_key
 from textspur.warehouse.runs import finish_run, run_key, runs_older_than
@@ -49,6 +50,7 @@ def summarise(workspace: Workspace, name: str, errors: Sequence[str] = ()) -> Su
                 "Run `textspur verify --repair`."
             )
     summary.seconds = {stage: round(seconds, 3) for stage, seconds in summary.seconds.items()}
+    sweep_replaced(workspace)
     warehouse.write(partial(flag_strangers, settings=workspace.settings))
     record = msgspec.json.encode(summary).decode()
     warehouse.write(partial(finish_run, name=name, succeeded=not summary.errors, summary=record))
@@ -67,14 +69,18 @@ def summarise(workspace: Workspace, name: str, errors: Sequence[str] = ()) -> Su
     return summary
 
 
+def open_findings(connection: Connection) -> int:
+    query = select(func.count()).select_from(fact_finding).filter_by(review=Verdict.OPEN.value)
+    return connection.execute(query).scalar_one()
+
+
 def _add_screening(workspace: Workspace, run: str, summary: Summary) -> bool:
     planned = _stored(workspace, lots_key(run), Lots)
     if planned is None:
         return False
     summary.seconds["index"] = planned.seconds
     with workspace.warehouse.reading() as connection:
-        query = select(func.count()).select_from(fact_finding).filter_by(review=Verdict.OPEN.value)
-        summary.open_findings = connection.execute(query).scalar_one()
+        summary.open_findings = open_findings(connection)
     return sum(_add(workspace, lot, summary) for lot in planned.lots) == len(planned.lots)
 
 
