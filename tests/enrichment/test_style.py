@@ -100,8 +100,10 @@ def test_the_page_and_the_report_give_a_hint_and_no_share(share, tmp_path):
     pages = ["\n\n".join(BODY[at : at + 3]) for at in range(0, 30, 3)]
     path = put(share / "mixed.pdf", pdf(*pages[:6], CHATTY, *pages[6:]))
     command("check", path, "--report", tmp_path / "checked.html")
-    said = Page((tmp_path / "checked.html").read_text("utf-8")).section("style")
-    assert "7" in said.partition("Begins with")[0] and "no part of the share" in said
+    report = Page((tmp_path / "checked.html").read_text("utf-8"))
+    # The passage is page 7, and a window reaches a few sentences past it.
+    assert report.all("//*[@id='style']//td[1]") == ["pp. 6–8"]
+    assert "no part of the share" in report.section("style")
     ingest(share)
     assert records("status")[0]["share"] == 0
     with Workspace() as workspace:
