@@ -25,11 +25,12 @@ def load(share):
     put(share / "press/Coast/1.tif", page("harbour", photo=True))
     fill(share / "press/Coast", "continued", "bridge", first=2)
     fill(share / "press/River", "bridge")
+    fill(share / "press/Tavern", "continued")
     put(share / "vault/Wallaby/1.tif", page("orchard", photo=True))
     fill(share / "vault/Wallaby", "bridge", first=2)
     for name in ("press", "vault"):
         ingest(share / name, "--collection", name, "--kind", "clippings", "--ocr-language", "eng")
-    names = "harbour bridge river_bridge orchard vault_bridge".split()
+    names = "harbour bridge river_bridge note orchard vault_bridge".split()
     return SimpleNamespace(
         **dict(zip(names, articles(), strict=True)),
         keys=keys,

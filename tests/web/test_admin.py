@@ -1,5 +1,6 @@
 import re
 import threading
+from pathlib import Path
 
 import msgspec
 from fastapi.testclient import TestClient
@@ -99,7 +100,7 @@ def test_connections_are_tested(configure, tmp_path):
         results = [
             result for result, _ in connection_tests(Site(workspace).client("ada", role="admin"))
         ]
-        assert workspace.store.children("") == []
+        assert not [path for path in Path(workspace.store.url).rglob("*") if path.is_file()]
     assert results[:2] == ["works", "works"]
     assert "Is it mounted?" in results[2]
 

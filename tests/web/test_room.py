@@ -76,6 +76,13 @@ def test_whole_pages_and_files_need_a_grant_even_where_it_is_public(press, site,
     assert staff.get(f"/browse/{press.key}").url.path == f"/room/collections/{press.key}"
 
 
+def test_a_short_note_shows_whole(press, visitor):
+    image = f"/room/images/{press.note.pages[0].page_key}/note.jpg"
+    for path in [f"dossiers/{press.note.dossier_key}", f"articles/{press.note.submission_key}"]:
+        assert image in visitor.get(f"/room/{path}").text
+    assert visitor.get(image).content.startswith(b"\xff\xd8")
+
+
 def test_only_clippings_can_be_public(press, site, admin):
     def become(kind):
         source = Source("press", kind, "")
