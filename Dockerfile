@@ -17,7 +17,7 @@ RUN pip install --constraint requirements.txt \
 
 FROM python:3.11-slim-bookworm
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends curl libmariadb3 fonts-urw-base35 \
+    && apt-get install --yes --no-install-recommends curl libmariadb3 \
         tesseract-ocr-deu tesseract-ocr-eng tesseract-ocr-frk tesseract-ocr-osd \
     && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it covers.
