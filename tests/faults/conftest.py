@@ -27,7 +27,8 @@ def assert_undisturbed(expected):
         assert records("verify") == []
         storage = storage_url()
         for prefix in ("runs", "unfinished"):
-            assert filesystem(storage, {}).find(f"{storage}/{prefix}") == []
+            left = filesystem(storage, {}).find(f"{storage}/{prefix}", detail=True)
+            assert [name for name, info in left.items() if info["size"]] == []
 
     return check
 

@@ -136,7 +136,11 @@ class Store:
             paths = self._files.ls(f"{self.url}/{prefix}", detail=False)
         except FileNotFoundError:
             return []
-        return sorted(path.rstrip("/").rpartition("/")[2] for path in paths)
+        # SeaweedFS lists an emptied folder as an object of that name.
+        inner = {path.rstrip("/") for path in paths} - {
+            f"{self.url}/{prefix}".removeprefix("s3://")
+        }
+        return sorted(path.rpartition("/")[2] for path in inner)
 
     @plain_s3_errors()
     def remove(self, prefix: str) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from textspur.sources.file import File
 from textspur.stages.erased import drop_contents, noted_contents, unheld
+from textspur.storage.contents import original_key
 from textspur.verification.faults import Fault, Kind
 from textspur.warehouse import tombstones
 from textspur.warehouse.clippings_schema import etl_replaced
@@ -37,7 +38,7 @@ def find(workspace: Workspace) -> Iterator[Fault]:
             for sha256 in connection.scalars(select(table.c.sha256))
         }
     for sha256 in sorted({str(file.sha256) for file in files} - leaving):
-        if store.children(suspects[sha256]):
+        if store.children(suspects[sha256]) or store.size(original_key(sha256)):
             kind = Kind.ERASED_CONTENT if sha256 in erased else Kind.STRAY_CONTENT
             yield Fault(kind, suspects[sha256], subject=sha256)
 
