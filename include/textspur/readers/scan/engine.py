@@ -22,6 +22,10 @@ _SETTINGS = {
     "debug_file": os.devnull,
     # Sideways lines are taken out beforehand, and a column of numbers would pass for one.
     "textord_tabfind_vertical_text": "0",
+    # Only the engine's older recogniser needs to know whether type has a fixed pitch.
+    "textord_all_prop": "1",
+    # Below this confidence, a line is read again as white on black.
+    "invert_threshold": "0.45",
 }
 
 

@@ -6,16 +6,17 @@ It has learnt no ligatures and few shapes of the round s, and Fraktur has one le
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, pairwise
 
-from textspur.scan import Block
+from textspur.scan import Block, Word
 
 _LOWER = "[a-zäöüß]"
 # No German word has the left side, so these need no word list.
 _RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (rf"(?<={_LOWER})(?:[38]s|s[38]|[38])(?!\d)", "s"),
-        (rf"(?<=[^\W\d])(?:c?<h?|[cd]\)(?={_LOWER}))|<h?(?={_LOWER})", "ch"),
+        (rf"(?<={_LOWER})(?:[38][38]?s?|s[38][38]?)(?!\d)", "s"),
+        (rf"(?<=[^\W\d])(?:c?<h?)|<h?(?={_LOWER})", "ch"),
         (r"(?<=[^\W\d])c?>k?", "ck"),
         (r"\bJ(?=[bcdfghklmnprstvwz][^\W\d])", "I"),
     ]
@@ -25,27 +26,38 @@ _CONFUSIONS = [
     pair.split(":")
     for pair in """
     ß:tz f:s f:k s:f b:tz k:tz h:tz c:ck h:ch c:ch d:ck d:ch o:e v:o N:R R:N B:V V:B n:u u:n
-    k:t l:k t:k sf:f fs:f sf:s fs:s ö:s ßz:tz ßt:tz
+    k:t l:k t:k sf:f fs:f sf:s fs:s ö:s ßz:tz ßt:tz z:tz t:tz q:g fk:k eo:e oe:e
     """.split()
 ]
-_CORE = re.compile(r"\W*([^\W\d_]{3,30})\W*")
+_CORE = re.compile(r"[^\w-]*([^\W\d_](?:-?[^\W\d_]){2,24})\W*")
 _BROKEN = re.compile(rf"(?<={_LOWER})[-=\"“«»<]+\Z")
-_SURE = 93
+_SURE, _LONG = 93, 7
 
 
 def mend(blocks: list[Block]) -> None:
     lines = [line.words for block in blocks for line in block.lines()]
-    is_rest = False
-    for words, following in zip(lines, [*lines[1:], None], strict=False):
-        if following and following[0].text[0].islower() and _is_hyphen(words[-1].text):
+    for words, following in pairwise(lines):
+        if following[0].text[0].islower() and _is_hyphen(words[-1].text):
             words[-1].text = _BROKEN.sub("-", words[-1].text)
+    parts: list[Word] = []
+    for words in lines:
         for word in words:
             for pattern, replacement in _RULES:
                 word.text = pattern.sub(replacement, word.text)
-            is_part, is_rest = is_rest, word is words[-1] and word.text.endswith("-")
-            core = _CORE.fullmatch(word.text)
-            if core and word.confidence < _SURE and not (is_part or is_rest):
-                word.text = word.text.replace(core[1], _likeliest(core[1]))
+            parts.append(word)
+            if not (word is words[-1] and word.text.endswith("-")):
+                _correct(parts)
+                parts = []
+
+
+def _correct(parts: list[Word]) -> None:
+    """A word, which the end of a line may have broken."""
+    core = _CORE.fullmatch("".join(part.text for part in parts))
+    if core and min(part.confidence for part in parts) < _SURE:
+        whole = core.string.replace(core[1], _likeliest(core[1]))
+        pieces = whole.replace("-", "-\n", len(parts) - 1).split("\n")
+        for part, piece in zip(parts, pieces, strict=True):
+            part.text = piece
 
 
 def _is_hyphen(text: str) -> bool:
@@ -58,7 +70,10 @@ def _is_hyphen(text: str) -> bool:
 def _likeliest(word: str) -> str:
     if _is_word(word) or _is_word(word.replace("ß", "ss")):
         return word
-    return next(filter(_is_word, _variants(word)), word)
+    once = list(_variants(word))
+    # A short word is two mistakes away from too many others.
+    twice = chain.from_iterable(map(_variants, once)) if len(word) >= _LONG else ()
+    return next(filter(_is_word, chain(once, twice)), word)
 
 
 def _variants(word: str) -> Iterator[str]:
@@ -70,4 +85,4 @@ def _variants(word: str) -> Iterator[str]:
 def _is_word(word: str) -> bool:
     from textspur.language.lexicon import is_word
 
-    return is_word(word, "de")
+    return is_word(word.replace("-", ""), "de")

@@ -118,10 +118,15 @@ def turned_back(image: Image.Image, rotation: int) -> Image.Image:
     return image.transpose(_BACK[rotation]) if rotation else image
 
 
-def levelled(image: Image.Image, skew: float) -> Image.Image:
+def levelled(image: Image.Image, skew: float, narrowed: float = 1) -> Image.Image:
+    """Turned clockwise about its centre. `narrowed` is the factor that its width was scaled by."""
     if not skew:
         return image
-    return image.rotate(-skew, Image.Resampling.BILINEAR, fillcolor="white")
+    cos, sin = math.cos(math.radians(skew)), math.sin(math.radians(skew))
+    x, y, b, d = image.width / 2, image.height / 2, sin * narrowed, -sin / narrowed
+    matrix = cos, b, x - cos * x - b * y, d, cos, y - d * x - cos * y
+    blend = Image.Resampling.BILINEAR
+    return image.transform(image.size, Image.Transform.AFFINE, matrix, blend, fillcolor="white")
 
 
 def straightened(image: Image.Image, scan: Scan) -> Image.Image:

@@ -3,11 +3,13 @@
 from PIL import Image
 
 from textspur.language.detect import detect
+from textspur.readers.scan.columns import with_firm_rules
 from textspur.readers.scan.engine import read_blocks
 from textspur.readers.scan.fraktur import mend
 from textspur.readers.scan.images import check_size, levelled, stated_dpi, turned_back
 from textspur.readers.scan.ink import whitened
 from textspur.readers.scan.languages import FRAKTUR, installed_languages, name_for, require
+from textspur.readers.scan.order import in_order
 from textspur.readers.scan.probing import probe
 from textspur.readers.scan.sideways import may_have_lines, take_sideways
 from textspur.readers.scan.sifting import sifted
@@ -16,6 +18,8 @@ from textspur.scan import Block, Box, Scan
 
 # The height of a middling letter: that at which it is read, and that of usual body text.
 _LETTER_PIXELS, _LETTER_INCHES = 15, 0.072
+# The engine's time goes by the length of the lines, and it reads narrow type as well as wide.
+_NARROWED = 0.85
 _MOST_PIXELS = 40_000_000
 _BLANK_SHARE = 0.005
 # In characters. Less does not tell a language.
@@ -36,10 +40,10 @@ def read_page(image: Image.Image, language: str | None, likely: str) -> Scan:
     if letter:
         skew = -slope(body) if is_sideways else slope(body)
         scale = min(_LETTER_PIXELS / letter, (_MOST_PIXELS / grey.width / grey.height) ** 0.5)
-        page = levelled(turned_back(whitened(_scaled(grey, scale)), found.rotation), skew)
+        page = _prepared(grey, found.rotation, skew, scale)
         aside = take_sideways(page, scan.language) if may_have_lines(crosswise) else []
         blocks = _read_body(page, letter * scale, scan, detects=not language)
-        scan.blocks = sifted(_in_order(blocks, aside, letter * scale))
+        scan.blocks = in_order(sifted(blocks + aside), page, letter * scale)
     if not scan.blocks:
         scan.is_blank = ink.ink_share < _BLANK_SHARE
         return scan
@@ -48,7 +52,7 @@ def read_page(image: Image.Image, language: str | None, likely: str) -> Scan:
     scan.rotation, scan.skew = found.rotation, skew
     if is_sideways:
         scan.width, scan.height = scan.height, scan.width
-    _enlarge(scan, 1 / scale)
+    _enlarge(scan, page)
     return scan
 
 
@@ -57,15 +61,18 @@ def _judged_dpi(letter: float) -> int:
     return 300 if not letter or 200 < dpi < 450 else max(round(dpi / 50) * 50, 50)
 
 
-def _scaled(grey: Image.Image, scale: float) -> Image.Image:
-    size = max(round(grey.width * scale), 1), max(round(grey.height * scale), 1)
-    filters = Image.Resampling
-    return grey.resize(size, filters.BILINEAR if scale < 1 else filters.BICUBIC)
+def _prepared(grey: Image.Image, rotation: int, skew: float, scale: float) -> Image.Image:
+    """The straight page on white paper, scaled and narrowed."""
+    factors = (scale * _NARROWED, scale)[:: -1 if rotation % 180 else 1]
+    size = [max(round(side * factor), 1) for side, factor in zip(grey.size, factors, strict=True)]
+    blend = Image.Resampling.BILINEAR if scale < 1 else Image.Resampling.BICUBIC
+    page = turned_back(whitened(grey.resize(size, blend)), rotation)
+    return levelled(page, skew, _NARROWED)
 
 
 def _read_body(page: Image.Image, letter: float, scan: Scan, detects: bool) -> list[Block]:
     """A whole page tells its language better than the samples did. That is noted in `scan`."""
-    dpi = round(letter / _LETTER_INCHES)
+    page, dpi = with_firm_rules(page), round(letter / _LETTER_INCHES)
     blocks = read_blocks(page, scan.language, dpi, letter=letter)
     text = " ".join(line.text for block in blocks for line in block.lines())
     if not detects or len(text) < _TELLING or scan.language in FRAKTUR:
@@ -79,25 +86,21 @@ def _read_body(page: Image.Image, letter: float, scan: Scan, detects: bool) -> l
     return blocks
 
 
-def _in_order(body: list[Block], aside: list[Block], letter: float) -> list[Block]:
-    """A sideways headline goes first, and a small label last."""
-    is_large = [next(block.lines()).words[0].size > 2 * letter for block in aside]
-    first = [block for block, large in zip(aside, is_large, strict=True) if large]
-    return [*first, *body, *(block for block in aside if block not in first)]
+def _enlarge(scan: Scan, page: Image.Image) -> None:
+    """From the pixels of the page that was read to those of the scan."""
+    across, down = scan.width / page.width, scan.height / page.height
 
-
-def _enlarge(scan: Scan, factor: float) -> None:
     def enlarged(box: Box) -> Box:
-        limits = (scan.width, scan.height) * 2
-        left, top, right, bottom = (
-            min(max(round(edge * factor), 0), limit)
-            for edge, limit in zip(box, limits, strict=True)
-        )
+        left, right = (min(max(round(x * across), 0), scan.width) for x in box[::2])
+        top, bottom = (min(max(round(y * down), 0), scan.height) for y in box[1::2])
         return left, top, right, bottom
 
     for block in scan.blocks:
         block.box = enlarged(block.box)
         for line in block.lines():
-            line.box, line.baseline = enlarged(line.box), round(line.baseline * factor)
+            line.box, line.baseline = enlarged(line.box), round(line.baseline * down)
             for word in line.words:
-                word.box, word.size = enlarged(word.box), round(word.size * factor)
+                word.box, word.size = (
+                    enlarged(word.box),
+                    round(word.size * (across if block.turn else down)),
+                )

@@ -7,7 +7,7 @@ from textspur.readers.scan.engine import make_block, read_line
 from textspur.readers.scan.images import turned_back
 from textspur.readers.scan.marks import Rows
 from textspur.readers.scan.sifting import confidence, letters_in
-from textspur.readers.scan.survey import survey
+from textspur.readers.scan.survey import letter_height, survey
 from textspur.scan import Block, Box, Line, Word, around
 
 _LEAST_LETTERS = 4
@@ -24,7 +24,10 @@ def may_have_lines(rows: Rows) -> bool:
 def take_sideways(page: Image.Image, language: str) -> list[Block]:
     """Read them, and paint them out of the straight page, where they would be read as junk."""
     found: list[tuple[int, Line]] = []
-    for box in _line_boxes(survey(page).down):
+    ink = survey(page)
+    for box in _line_boxes(ink.down):
+        if _is_amid(box, ink.across):
+            continue
         readings = [(turn, _read(page, box, turn, language)) for turn in (270, 90)]
         turn, words = max(readings, key=lambda reading: confidence(reading[1]))
         if confidence(words) >= _LEGIBLE and letters_in(words) >= _LEAST_LETTERS:
@@ -52,6 +55,14 @@ def _line_boxes(down: Rows) -> list[Box]:
         elif length >= _LEAST_LETTERS:
             lines.append(around([box]))
     return lines[:_MOST_LINES]
+
+
+def _is_amid(box: Box, across: Rows) -> bool:
+    """Letters of lines that are set tightly can happen to form a row downwards."""
+    left, top, right, bottom = across.letters.T
+    reach = letter_height(across) / 2
+    touch = (left < box[2] + reach) & (right > box[0] - reach) & (top < box[3]) & (bottom > box[1])
+    return bool(np.count_nonzero(touch) > 0.3 * (box[3] - box[1]) / (box[2] - box[0]) + 1)
 
 
 def _is_in_line(line: Box, box: Box) -> bool:

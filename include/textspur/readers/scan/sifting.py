@@ -6,7 +6,7 @@ from textspur.readers.scan.engine import make_block
 from textspur.scan import Block, Line, Word
 
 # Confidences, of 100.
-_JUNK, _POOR, _DOUBTFUL, _GOOD = 15, 45, 55, 70
+_JUNK, _PICTURE, _POOR, _DOUBTFUL, _GOOD = 15, 35, 45, 55, 70
 _LEAST_WORDS = 3
 
 
@@ -30,6 +30,8 @@ def sifted(blocks: list[Block]) -> list[Block]:
         # On a page that reads badly all over, a poor line is still the best there is.
         is_picture = is_good and len(list(block.lines())) > 2
         least = _POOR if is_picture and confidence(_words([block])) < _DOUBTFUL else _JUNK
+        if is_picture and confidence(_words([block])) < _PICTURE:
+            continue
         paragraphs = [
             [_trimmed(line) for line in lines if confidence(line.words) >= least or _is_prose(line)]
             for lines in block.paragraphs

@@ -41,7 +41,7 @@ def survey(grey: Image.Image) -> Survey:
         rows._replace(letters=rows.letters * step, boxes=rows.boxes * step) for rows in both
     )
     inner = ink[tuple(slice(side // 10, side - side // 10) for side in ink.shape)]
-    return Survey(across, down, np.count_nonzero(inner) / inner.size)
+    return Survey(across, down, float(inner.mean()))
 
 
 def letter_height(rows: Rows) -> float:

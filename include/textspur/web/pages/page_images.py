@@ -16,7 +16,7 @@ from textspur.readers.formats import DRAWN_FORMATS
 from textspur.readers.painter import Painter, Question, View
 from textspur.readers.parser import Parser
 from textspur.scan import Scan
-from textspur.settings import Limits
+from textspur.settings import Kind, Limits
 from textspur.storage.contents import original_key
 from textspur.storage.scans import stored_scans
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
@@ -97,6 +97,9 @@ def _view(
         record = record_of(connection, viewer, key)
     if record.format not in DRAWN_FORMATS or page > (record.pages or 0):
         raise Problem(404)
+    if spans and record.kind == Kind.CLIPPINGS:
+        # An article's text is not that of its pages as they stand, so its offsets mark nothing.
+        spans = [(0, 0)] * len(spans)
     seconds = _IMAGE_SECONDS if spans is None else _MARKS_SECONDS
     with _drawing():
         return _painter(workspace.settings.limits, seconds).view(

@@ -128,7 +128,7 @@ def _downwards(lines: list[Line]) -> list[Line]:
     pieces: list[tuple[float, list[Line]]] = []
     top = bottom = float("inf")
     for line in lines:
-        if line.bottom < top or line.top > bottom + 0.7 * line.size:
+        if not pieces or line.bottom < top or line.top > bottom + 0.7 * line.size:
             top, bottom = line.top + 0.3 * line.size, line.bottom
             pieces.append((line.top, [line]))
         else:
