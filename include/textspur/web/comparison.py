@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from textspur.document import Document
+from textspur.readers.formats import DRAWN_FORMATS
 from textspur.report.audience import Audience
 from textspur.report.excerpts import Excerpt, Span, marked, next_word, parts_of
 from textspur.report.sources import SHOWN_WITH_SOURCE, Sources
@@ -78,7 +79,7 @@ class Comparison:
 
 def _side(key: int, document: Document, excerpt: Excerpt, passages: list[Passage]) -> Side:
     (start, end), text = excerpt.span, document.text
-    if document.format == "pdf":
+    if document.format in DRAWN_FORMATS:
         bounds = [*document.page_starts, len(text)]
         # Not those that are empty, or have just the end of a word.
         pages = [

@@ -12,7 +12,14 @@ from textspur.warehouse.dimensions import collection_key
 from textspur.warehouse.queries import is_on_record
 from textspur.warehouse.schema import dim_collection, fact_finding, fact_submission
 from textspur.web import accepting
-from textspur.web.api_records import Match, Outcome, Source, matches, outcome, source_fields
+from textspur.web.api_records import (
+    Match,
+    Outcome,
+    Source,
+    matches,
+    outcome_of_check,
+    source_fields,
+)
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
 from textspur.web.paging import PageNumber, paginate
 from textspur.web.problem import Problem
@@ -57,7 +64,9 @@ async def check(request: Request, viewer: CurrentViewer, body: ReceivedBody) -> 
     def work(workspace: Workspace) -> list[CheckedDocument]:
         found = []
         for path, reason, _, result in accepting.check(request, workspace, body):
-            one = CheckedDocument(**outcome(viewer, path, reason), screening=State.NOT, findings=[])
+            one = CheckedDocument(
+                **outcome_of_check(viewer, path, reason), screening=State.NOT, findings=[]
+            )
             if result:
                 one.screening, one.share = result[0].state, result[0].share
                 one.findings = matches(viewer, *result)
