@@ -100,6 +100,17 @@ def test_a_text_that_is_lost_for_now_holds_up_only_what_matches_it(share, home):
     assert records("verify") == []
 
 
+def test_a_storage_that_is_not_mounted_costs_no_index(share, home):
+    put(share / "one.txt", prose(1))
+    ingest(share)
+    (home / "storage").rename(home / "away")
+    assert "Is it mounted" in ingest(share, code=1)["errors"][0]
+    shutil.rmtree(home / "storage")
+    (home / "away").rename(home / "storage")
+    summary = ingest(share)
+    assert (summary["unchanged"], summary["screened"]) == (1, 0)
+
+
 def test_objects_reach_the_disk_before_rows_refer_to_them(share, home, monkeypatch):
     flushed, at_commit, commit = set(), set(), Ledger.commit
     monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.add(os.fstat(descriptor).st_ino))

@@ -10,6 +10,8 @@ from tests.erasure.remains import remains
 from tests.faults.running import have_ended
 from tests.support.archive import ingest, prose, put, records, rows
 from tests.support.servers import wait_for
+from textspur.stages.summary import summarise
+from textspur.workspace import Workspace
 
 IN_WORKERS = (
     "write .*/originals/",
@@ -89,6 +91,14 @@ def test_the_first_migration_starts_over_on_mysql(
     mysql.execute(f"TRUNCATE {database}.alembic_version")
     assert records("status", code=1) == []
     assert mysql.execute(f"SELECT count(*) FROM {database}.dim_document") == ((6,),)
+
+
+def test_a_summary_that_is_tried_again_gives_the_same_result(share):
+    put(share / "one.txt", prose(1))
+    summary = ingest(share)
+    with Workspace() as workspace:
+        again = summarise(workspace, *rows("SELECT name FROM etl_run")[0])
+    assert (again.loaded, again.errors) == (summary["loaded"], [])
 
 
 @pytest.mark.parametrize("then", ["forget", "ingest"])

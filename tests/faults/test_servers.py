@@ -26,6 +26,7 @@ def test_the_run_waits_for_mysql(runs, mysql, monkeypatch, theses, assert_undist
 
 def test_the_run_waits_for_s3(runs, s3, monkeypatch, theses, assert_undisturbed):
     monkeypatch.setenv("TEXTSPUR_STORAGE", s3.new_bucket())
+    monkeypatch.setenv("AWS_MAX_ATTEMPTS", "1")  # the client's own retries would only take time
     take_away(s3, runs, "INSERT INTO fact_chunk", theses)
     assert_undisturbed()
 

@@ -2,15 +2,19 @@ import shutil
 import sqlite3
 from contextlib import closing
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from sqlalchemy import text
 
+from tests.dossiers import support
 from tests.erasure.remains import remains
 from tests.faults.state import differences, state
-from tests.support.archive import command, ingest, pdf, prose, put, records, zipped
+from tests.support.archive import command, ingest, pdf, prose, put, records, rows, zipped
 from textspur.erasure import leftovers
 from textspur.storage.contents import original_key
+from textspur.storage.scans import scans_key
+from textspur.verification.faults import Kind
 from textspur.workspace import Workspace
 
 COPIED = prose("copied", 12)
@@ -86,6 +90,11 @@ def test_all_but_the_warehouse_comes_back_from_the_source(archive, home):
     assert differences(archive) == {} and found() == {}
 
 
+def test_the_page_names_every_kind():
+    page = (Path(__file__).parents[2] / "docs/faults.md").read_text()
+    assert [kind for kind in Kind if f"`{kind}`" not in page] == []
+
+
 def test_an_old_version_is_mended_and_stays_old(archive, share, home):
     put(share / "SS2023/mu\u0308ller.pdf", pdf(prose(4)))
     ingest()
@@ -131,6 +140,34 @@ def test_an_erasure_is_completed_and_what_was_erased_goes_again(archive, share, 
     put(original(home, secret), secret)
     assert found("--repair")["erased_content"]["repaired"]
     assert remains(home, "zqxjwombat") == set()
+
+
+def test_scans_and_articles_are_made_again(share, home):
+    put(share / "scans/scan.tif", support.page("bridge"))
+    support.fill(share / "press/Harbour", "harbour")
+    ingest(share / "scans", "--ocr-language", "eng")
+    support.clippings(share / "press")
+    before = state()
+    assert found() == {}
+    (article,) = support.articles()
+    for key in (article.pdf, article.pages[0].thumbnail):
+        (home / "storage" / key).unlink()
+    (home / "storage" / scans_key(sha256(support.page("bridge")).hexdigest())).unlink()
+    assert found("--repair").keys() == {"scans_missing", "article_incomplete"}
+    assert found() == {} and differences(before) == {}
+    shutil.rmtree(home / "storage")
+    assert found("--repair").keys() >= {"text_missing", "article_incomplete"}
+    assert found() == {} and differences(before) == {}
+
+
+def test_lost_vectors_are_left_to_the_deep_pass(archive):
+    execute(
+        "INSERT INTO etl_deep (document_key, extraction, recipe, sentences, segment, is_aligned) "
+        "SELECT document_key, extraction, 'model', 1, 'gone', 1 FROM dim_document"
+    )
+    assert list(found(code=1)) == ["vectors_missing"]
+    assert found("--repair")["vectors_missing"]["repaired"]
+    assert rows("SELECT * FROM etl_deep") == []
 
 
 def test_what_only_a_backup_can_mend(archive, home):

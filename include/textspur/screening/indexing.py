@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import Connection, Select, delete, func, select, update
 
 from textspur.keys import digest
+from textspur.outcome import TextspurError
 from textspur.reuse import fingerprints
 from textspur.reuse.arrays import Hashes
 from textspur.reuse.segment import Segment
@@ -18,6 +19,7 @@ from textspur.screening.passages import BY_WORDS, drop_passages, partners
 from textspur.screening.settings import screening_settings
 from textspur.screening.texts import Gone, Lost, fingerprints_of
 from textspur.settings import Kind, Screening
+from textspur.storage.contents import original_key
 from textspur.warehouse import changes, schema
 from textspur.warehouse.writes import in_groups, upsert
 from textspur.workspace import Workspace
@@ -25,6 +27,7 @@ from textspur.workspace import Workspace
 # Raise this when two texts give other raw passages. The whole archive is then screened again.
 _ALIGNMENT_VERSION = 1
 _SEGMENT_FINGERPRINTS = 8_000_000
+_SAMPLE = 20
 INDEX, _FINDINGS = "index", "findings"
 # Templates stay out of the index: they are nobody's source.
 _UNINDEXED = (
@@ -48,6 +51,7 @@ def update_index(workspace: Workspace) -> None:
         recipe = _recipe(archive.settings)
         reader, writer = f"{INDEX}:{recipe}", IndexWriter(workspace, recipe)
         if damaged := cut_off_segments(workspace):
+            _require_own_storage(workspace)
             give_up_segments(workspace, damaged)
         with warehouse.reading() as connection:
             since, last = changes.follower(connection, reader), changes.latest(connection)
@@ -70,6 +74,18 @@ def drop_from_index(workspace: Workspace, document_keys: Sequence[int]) -> None:
         writer = IndexWriter(workspace, _recipe(screening_settings(workspace)))
         writer.drop(document_keys)
         writer.sweep()
+
+
+def _require_own_storage(workspace: Workspace) -> None:
+    """A storage that is not mounted, or is another one, must not cost the whole index."""
+    query = select(schema.dim_document.c.sha256).join(schema.etl_screening).limit(_SAMPLE)
+    with workspace.warehouse.reading() as connection:
+        hashes = connection.scalars(query).all()
+    if hashes and not any(workspace.store.exists(original_key(sha256)) for sha256 in hashes):
+        raise TextspurError(
+            f"{workspace.store.url} lacks the files of this warehouse. Is it mounted, and the "
+            "right one? If they are lost, run `textspur verify --repair`."
+        )
 
 
 def give_up_segments(workspace: Workspace, damaged: Collection[str]) -> None:

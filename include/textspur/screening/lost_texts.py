@@ -15,7 +15,7 @@ from textspur.workspace import Workspace
 LOST = "lost"
 
 
-def recover_text(workspace: Workspace, key: int) -> Document | None:
+def recover_text(workspace: Workspace, parser: Parser, key: int) -> Document | None:
     """None unless the reader gives the very text to which the stored offsets refer."""
     store, document = workspace.store, dim_document.c
     query = select(*document["sha256", "format", "extraction"]).filter_by(document_key=key)
@@ -26,10 +26,8 @@ def recover_text(workspace: Workspace, key: int) -> Document | None:
     if row is None:
         return None
     try:
-        # One of its own: a server's threads share the workspace.
-        with Parser(workspace.settings.limits) as parser:
-            data, scans = read_original(store, row.sha256), stored_scans(store, row.sha256)
-            read = parser.read(data, f"original.{row.format}", scans)
+        data, scans = read_original(store, row.sha256), stored_scans(store, row.sha256)
+        read = parser.read(data, f"original.{row.format}", scans)
     except (OriginalLost, Refusal):
         return None
     rest = read.text[pieces[-1].end_offset if pieces else 0 :]

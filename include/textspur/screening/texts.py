@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import select
 
 from textspur.outcome import TextspurError
+from textspur.readers.parser import Parser
 from textspur.reuse.arrays import Hashes
 from textspur.reuse.compare import Prepared
 from textspur.reuse.fingerprints import fingerprints
@@ -51,7 +52,10 @@ class Texts:
         if row is None:
             raise Gone(f"The document {document_key} has been erased.")
         document = read_extraction(self._workspace.store, row.sha256, row.extraction)
-        document = document or recover_text(self._workspace, document_key)
+        if document is None:
+            # One of its own: a server's threads share the workspace.
+            with Parser(self._workspace.settings.limits) as parser:
+                document = recover_text(self._workspace, parser, document_key)
         if document is None:
             if not self._workspace.warehouse.write(partial(have_read_again, key=document_key)):
                 raise Gone(f"The document {document_key} has been erased.")

@@ -104,7 +104,7 @@ class Store:
 
     def _publish(self, draft: Path, key: str) -> None:
         path = self._local_path(key)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft.replace(path)
 
     def local_names(self, prefix: str) -> list[str]:

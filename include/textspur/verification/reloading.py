@@ -49,7 +49,7 @@ class Reloading:
         workspace, textless = self._workspace, having(Kind.TEXT_MISSING, Kind.SCANS_MISSING)
         without_original = {key for key in having(*_NO_ORIGINAL) if not self._restore(key)}
         for key in having(Kind.TEXT_MISSING) - without_original:
-            recover_text(workspace, key)
+            recover_text(workspace, workspace.parser, key)
         if keys := (textless | having(Kind.ROWS_MISSING)) - (textless & without_original):
             self._load_again([_file(row) for key in keys for row in self._submissions(key)])
             workspace.warehouse.write(partial(index_again, document_keys=keys))
