@@ -15,7 +15,7 @@ OTHERS = {
     "ods": pack({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
     "xlsb": pack({"_rels/.rels": links(("officeDocument", "xl/workbook.bin"))}),
     "ppt": compound({"PowerPoint Document": b""}),
-    "png": b"\x89PNG\r\n\x1a\n" + bytes(50),
+    "gif": b"GIF89a" + bytes(50),
     "noise": random.Random(0).randbytes(2000),
     "xml": b"\n<?xml version='1.0'?><p>text</p>",
 }

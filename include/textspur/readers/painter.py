@@ -1,4 +1,4 @@
-"""The pages of a PDF or a scan, for any thread. PDFium is not thread-safe, and a file may hang or crash it."""
+"""Pages for any thread. PDFium is not thread-safe, and a file may hang or crash a decoder."""
 
 from collections.abc import Callable
 from threading import Lock

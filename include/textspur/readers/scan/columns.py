@@ -17,7 +17,7 @@ _GUTTER, _BODY, _GUTTER_STRETCHES = range(10, 40), 200, 4
 
 
 def with_firm_rules(page: Image.Image) -> Image.Image:
-    """Lines would be joined across a narrow gutter, and across a hairline that falls into specks."""
+    """Lines would be joined across a narrow gutter, or a hairline that falls into specks."""
     pixels = np.array(page)
     stretches = pixels[: page.height // _STRETCH * _STRETCH].reshape(-1, _STRETCH, page.width)
     faint = stretches < _FAINT
@@ -35,16 +35,19 @@ def with_firm_rules(page: Image.Image) -> Image.Image:
 
 def _gutters(is_clear: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The middle of each narrow channel that runs down between two bodies of text."""
-    found = np.zeros_like(is_clear)
+    found, width = np.zeros_like(is_clear), is_clear.shape[1]
     for top in range(len(is_clear) - _GUTTER_STRETCHES + 1):
         part = slice(top, top + _GUTTER_STRETCHES)
         edges = np.flatnonzero(np.diff(is_clear[part].all(axis=0), prepend=False, append=False))
         for left, right in edges.reshape(-1, 2).tolist():
+            if right - left not in _GUTTER or not _BODY <= left < right <= width - _BODY:
+                continue
             sides = is_clear[part, left - _BODY : left], is_clear[part, right : right + _BODY]
-            is_between = left >= _BODY and right + _BODY <= is_clear.shape[1]
-            if right - left in _GUTTER and is_between and all(s.mean() < 0.4 for s in sides):
-                found[part, left:right] = False
-                found[part, (left + right) // 2 : (left + right) // 2 + 2] = True
+            if all(side.mean(axis=1).max() < 0.5 for side in sides):
+                # The text may end within the outer stretches, and a headline stand there.
+                inner, middle = slice(part.start + 1, part.stop - 1), (left + right) // 2
+                found[inner, left:right] = False
+                found[inner, middle : middle + 2] = True
     return found
 
 

@@ -18,7 +18,7 @@ _RULES = [
         (rf"(?<={_LOWER})(?:[38][38]?s?|s[38][38]?)(?!\d)", "s"),
         (rf"(?<=[^\W\d])(?:c?<h?)|<h?(?={_LOWER})", "ch"),
         (r"(?<=[^\W\d])c?>k?", "ck"),
-        (r"\bJ(?=[bcdfghklmnprstvwz][^\W\d])", "I"),
+        (r"\bJ(?=[mn]\b|[bcdfghklmnprstvwz][^\W\d])", "I"),
     ]
 ]
 # What was read, and what it may have been. The likeliest come first.

@@ -3,6 +3,7 @@
 import io
 import math
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -93,7 +94,8 @@ def open_image(data: bytes) -> ImageFile.ImageFile:
 def decoding() -> Iterator[None]:
     """What Pillow raises on a broken file becomes a refusal."""
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except (OSError, EOFError, SyntaxError, ValueError, TypeError, LookupError, struct.error):
         raise Refusal(Reason.DAMAGED) from None
 

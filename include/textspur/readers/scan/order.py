@@ -25,7 +25,21 @@ def in_order(blocks: list[Block], page: Image.Image, letter: float) -> list[Bloc
             return -1 if is_headline else len(cuts) + 1, False
         return bisect_right(cuts, block.box[1]), _is_inset(block.box, body)
 
-    return sorted(blocks, key=place)
+    return sorted([*_downwards(body), *(block for block in blocks if block.turn)], key=place)
+
+
+def _downwards(blocks: list[Block]) -> list[Block]:
+    """No block comes after one that stands right below it, as a headline might."""
+    ordered: list[Block] = []
+    for block in blocks:
+        below = (at for at, other in enumerate(ordered) if _is_over(block.box, other.box))
+        ordered.insert(next(below, len(ordered)), block)
+    return ordered
+
+
+def _is_over(one: Box, other: Box) -> bool:
+    shared = min(one[2], other[2]) - max(one[0], other[0])
+    return one[3] <= other[1] and shared > 0.5 * min(one[2] - one[0], other[2] - other[0])
 
 
 def _cuts(blocks: list[Block], page: Image.Image, letter: float) -> Iterator[int]:
@@ -39,7 +53,7 @@ def _cuts(blocks: list[Block], page: Image.Image, letter: float) -> Iterator[int
         gap = top - reached
         is_margin = min(reached - first, last - top) < _LINE * letter and gap > 1.5 * letter
         # The boxes beside a rule that is not quite level can overlap it, and each other.
-        band = left, reached - _SLACK * letter, right, top + _SLACK * letter
+        band = left, max(reached - _SLACK * letter, 0), right, top + _SLACK * letter
         if is_margin or (
             -letter < gap < _RULE_ROOM * letter and _has_rule(page.crop(band), letter)
         ):

@@ -71,7 +71,8 @@ def _png(file: ImageFile.ImageFile, data: bytes) -> Picture | None:
     bits, kind, _, _, is_interlaced = data[24:29]
     if bits > 8 or is_interlaced:
         return None
-    settings = f"/Predictor 15 /Colors {_PNG_CHANNELS[kind]} /BitsPerComponent {bits} /Columns {file.width}"
+    settings = f"/Predictor 15 /Colors {_PNG_CHANNELS[kind]} /BitsPerComponent {bits}"
+    settings += f" /Columns {file.width}"
     return _entries(file, bits, f"/FlateDecode /DecodeParms <<{settings}>>"), b"".join(
         _pixels(data)
     )
