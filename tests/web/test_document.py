@@ -85,7 +85,7 @@ def test_an_issued_report_is_kept_for_those_who_may_read_it(any_warehouse, share
 # Python imports this when the child starts.
 FAULTY_PDFIUM = """
 import os, sys, time
-if "textspur.readers.pdf.viewing" in sys.orig_argv:
+if "textspur.readers.viewing" in sys.orig_argv:
     from textspur.readers.pdf.file import PdfFile
     real = PdfFile.__init__
     def faulty(self, data):
