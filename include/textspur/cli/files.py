@@ -97,10 +97,8 @@ def text(
     taken = {path.name.casefold() for path in inputs if path.parent == out.resolve()}
     for file, document, pdf in results(files, load_settings().limits, ocr_language, with_pdf):
         written = {}
-        for key, suffix, data in (
-            ("out", "txt", document and document.text.encode()),
-            ("pdf", "pdf", pdf),
-        ):
+        plain = document.text.encode() if document else None
+        for key, suffix, data in ("out", "txt", plain), ("pdf", "pdf", pdf):
             if data is not None:
                 target = out / _free_name(Path(file.path), suffix, taken)
                 target.write_bytes(data)

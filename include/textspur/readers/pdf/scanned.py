@@ -29,7 +29,8 @@ _OUTLINE_SEGMENTS, _PIECES = 1000, 20
 _CAPTION = re.compile(
     r"(?:abb|bild|fig|obr|rys|tab|graf|diagram|ilustra)\w{0,8}\.? ?[A-Z]?\.?\d", re.I
 )
-_LEAST_PROSE = 100
+# In letters. A chart has fewer than many, and what it has is not prose.
+_LEAST_PROSE, _MANY_LETTERS = 100, 500
 _LOOK_SCALE = 110 / 72
 _WORD = re.compile(r"\S{4,}")
 _LEAST_WORDS, _SAMPLE_WORDS, _KNOWN_SHARE = 20, 150, 0.5
@@ -96,9 +97,10 @@ def _shows_text(pdf: PdfFile, index: int, own: int, is_scan: bool) -> bool:
         # A page may be as many points wide as its scan has pixels.
         scale = _LOOK_SCALE * min(1191 / max(right - left, top - bottom, 1), 1)
         letters = count_letters(draw(page, scale, is_grey=True))
-    if is_scan:
-        return letters.in_rows > 1.3 * own
-    return letters.in_prose > 1.3 * own + _LEAST_PROSE and 2 * letters.in_prose > letters.in_rows
+    more = letters.in_rows - 1.3 * own
+    if is_scan or more > _MANY_LETTERS:
+        return more > 0
+    return more > _LEAST_PROSE and 2 * letters.in_prose > letters.in_rows
 
 
 def layer_of(objects: Objects) -> NDArray[np.intp]:
@@ -116,7 +118,7 @@ def layer_of(objects: Objects) -> NDArray[np.intp]:
 
 def _may_be_letters(objects: Objects) -> bool:
     paths = [objects.handles[at] for at in np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_PATH)]
-    return (
+    return bool(
         np.count_nonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE) >= _PIECES
         or sum(bulk.each("FPDFPath_CountSegments", paths)) >= _OUTLINE_SEGMENTS
     )

@@ -27,7 +27,7 @@ def read_metadata(image: Image.Image) -> Metadata:
     known: dict[Any, Any] = xmp | notes | tags
 
     def values(*keys: str) -> list[str]:
-        found = next(filter(None, map(known.get, keys)), [])
+        found: Any = next(filter(None, map(known.get, keys)), [])
         items = found if isinstance(found, list) else [found]
         return [item for item in items if isinstance(item, str)]
 

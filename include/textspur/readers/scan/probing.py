@@ -16,10 +16,12 @@ from textspur.readers.scan.survey import Survey, letter_height, slope
 from textspur.scan import Word
 
 # Of 100. Text that is upside down, or in another script, does not read this well.
-SURE = 80
+_SURE = 80
 # A page that reads worse has its lines the other way, is in another script, or has no text.
 _LEGIBLE = 55
 _LEAD = 20
+# The model for Fraktur reads roman type well too, but not the other way round.
+_FRAKTUR_LEAD = 10
 # The length of a sample, in heights of its letters, and their height in pixels.
 _SAMPLE_LENGTH, _SAMPLE_LETTER = 30, 18
 _SAMPLES = 5
@@ -54,19 +56,24 @@ def probe(grey: Image.Image, page: Survey, language: str | None, likely: str) ->
 
 
 def _detect(samples: "_Samples", found: Finding, languages: list[str], settled: bool) -> Finding:
-    if settled and found.confidence >= SURE:
+    if settled and found.confidence >= _SURE and found.language not in FRAKTUR:
         return found
     best = samples.read(found.rotation, found.language)
+    # One language in roman type, and one in Fraktur, tell which type it is.
+    rival = next((n for n in languages if (n in FRAKTUR) != (found.language in FRAKTUR)), None)
     for name in languages[1:]:
-        is_other_type = (name in FRAKTUR) != (found.language in FRAKTUR) and name != "eng"
         if best.confidence < _LEGIBLE:
-            best = max(best, samples.read(samples.either_way(name).rotation, name))
-        elif is_other_type and name in _FIRST_LANGUAGES and best.confidence < 92:
-            best = max(best, samples.read(best.rotation, name))
+            best = max(best, samples.read(samples.either_way(name).rotation, name), key=_merit)
+        elif name == rival and _merit(best) < _SURE + _FRAKTUR_LEAD / 2:
+            best = max(best, samples.read(best.rotation, name), key=_merit)
     named = name_for(detect(best.text))
     if named in languages and not (best.language in FRAKTUR and named == "deu"):
         return best._replace(language=named)
     return best
+
+
+def _merit(finding: Finding) -> float:
+    return finding.confidence - _FRAKTUR_LEAD * (finding.language in FRAKTUR)
 
 
 class _Samples:
@@ -83,7 +90,7 @@ class _Samples:
         ways = [self._rotation, self._rotation + 180]
         for count in range(1, len(self._chosen) + 1):
             first = self.read(ways[0], language, count)
-            if first.confidence >= SURE and len(first.text) >= 20:
+            if first.confidence >= _SURE and len(first.text) >= 20:
                 return first
             second = self.read(ways[1], language, count)
             lead = abs(first.confidence - second.confidence)

@@ -63,7 +63,7 @@ class Layer:
             following = spans[at + 1][0] if at + 1 < len(spans) else None
             # OCR's boxes can overlap, and viewers would then join the words.
             if following is not None and following > start + 0.4 * size:
-                end = min(end, following - 0.2 * size)
+                end = min(end, round(following - 0.2 * size))
             yield f"1 0 0 1 {start} {-baseline:.1f} Tm"
             yield self._show(_in_visual_order(word.text), end - start, size)
             if following is not None:
