@@ -1,11 +1,13 @@
 """A server is killed in the middle of a run, and comes back."""
 
 import os
+from unittest.mock import AsyncMock
 
 import pytest
 
 from tests.support.servers import wait_for
 from textspur.outcome import TextspurError
+from textspur.storage.store import Store
 from textspur.warehouse import changes
 from textspur.workspace import Workspace
 
@@ -29,6 +31,18 @@ def test_the_run_waits_for_s3(runs, s3, monkeypatch, theses, assert_undisturbed)
     monkeypatch.setenv("AWS_MAX_ATTEMPTS", "1")  # the client's own retries would only take time
     take_away(s3, runs, "INSERT INTO fact_chunk", theses)
     assert_undisturbed()
+
+
+def test_an_object_that_s3_keeps_is_not_taken_for_deleted(s3, monkeypatch):
+    store = Store(s3.new_bucket(), {})
+    store.write("folder/object", b"personal")
+    with monkeypatch.context() as patch:
+        # As s3fs returns when the server has refused each object of a bulk deletion.
+        patch.setattr("s3fs.S3FileSystem._bulk_delete", AsyncMock(return_value=[]))
+        with pytest.raises(TextspurError, match="does not delete"):
+            store.remove("folder")
+    store.remove("folder")
+    assert store.children("folder") == [] and not store.exists("folder/object")
 
 
 def test_connections_that_break_within_transactions(

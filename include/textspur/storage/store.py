@@ -23,6 +23,7 @@ from textspur.storage.filesystems import S3Options, filesystem, is_s3, plain_s3_
 _UNFINISHED = "unfinished"
 # A file system commits the requests that wait together at once.
 _FLUSHERS = 8
+_REMOVALS = 3
 
 
 class ArtifactLost(TextspurError):
@@ -144,8 +145,19 @@ class Store:
 
     @plain_s3_errors()
     def remove(self, prefix: str) -> None:
-        with suppress(FileNotFoundError):
-            self._files.rm(f"{self.url}/{prefix}", recursive=True)
+        place, left = f"{self.url}/{prefix}", None
+        for _ in range(_REMOVALS):
+            try:
+                self._files.rm(place, recursive=True)
+            except FileNotFoundError:
+                return
+            # s3fs passes over the objects that the server has failed or refused to delete.
+            listed = self._files.find(place, detail=True) if is_s3(place) else {}
+            found = {name for name, info in listed.items() if info["size"]}
+            # What another process writes there meanwhile is not this call's failure.
+            if not (left := found & (left or found)):
+                return
+        raise TextspurError(f"The S3 server does not delete {place}. Check the key's rights.")
 
     def read_table(self, key: str, columns: list[str] | None = None) -> pa.Table:
         data = b""
