@@ -67,7 +67,7 @@ def test_a_restored_archive_is_the_same_and_goes_on(archive, lose_everything, do
     documented("restore /backup/latest")
     assert differences(before) == {} and records("users") == users
     command("verify")
-    assert ingest()["unchanged"] == 3
+    assert ingest()["unchanged"] == 4
     documented("backup /backup/latest")
 
 
@@ -138,6 +138,7 @@ def test_a_backup_outlasts_a_failed_one_and_a_loss_of_objects(archive, home, tmp
         workspace.store.remove("originals")
     command("backup", tmp_path / "backup")
     assert len(list(tmp_path.glob("backup/storage/originals/*/*"))) == 2
+    assert "lacks the originals of 2" in command("backup", tmp_path / "second", code=1).stderr
 
 
 def test_wrong_folders_are_refused(archive, home, tmp_path):

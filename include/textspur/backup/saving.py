@@ -20,10 +20,14 @@ from textspur.backup.erasures import repeat_erasures
 from textspur.backup.folder import Backup
 from textspur.backup.objects import Objects
 from textspur.backup.rows import all_rows
+from textspur.dossiers.objects import file_key
 from textspur.outcome import TextspurError
+from textspur.screening.indexing import INDEX
 from textspur.search import position
 from textspur.settings import home, settings_path
+from textspur.storage.contents import original_key
 from textspur.storage.store import Store
+from textspur.warehouse.clippings_schema import fact_page
 from textspur.warehouse.database import Warehouse
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.writes import insert_columns
@@ -43,7 +47,8 @@ def save(workspace: Workspace, folder: Path) -> tuple[int, int]:
         try:
             reached, rows, objects, keys = _copy(workspace, backup, copy)
             with copy.reading() as connection:
-                held = set(connection.scalars(select(fact_submission.c.sha256)))
+                unwanted = _unwanted(backup, keys, connection)
+                lacking = _lacking(backup, connection)
         except DBAPIError as error:
             raise TextspurError(f"The backup is incomplete: {error.orig}.") from None
         finally:
@@ -56,7 +61,13 @@ def save(workspace: Workspace, folder: Path) -> tuple[int, int]:
             if (scratch / target.name).exists():
                 (scratch / target.name).replace(target)
         shutil.rmtree(scratch)
-        _prune(backup, keys, held)
+        for key in unwanted:
+            _remove(Path(backup.storage, key))
+    if lacking:
+        raise TextspurError(
+            f"The backup was taken, but lacks the originals of {lacking:,} documents. "
+            "Run `textspur verify --repair`, and back up again."
+        )
     return rows, objects
 
 
@@ -82,7 +93,7 @@ def _copy(
         if warehouse.engine.name != "sqlite":
             snapshot.execution_options(isolation_level="REPEATABLE READ")
         # A merge would remove segments that the snapshot lists.
-        with warehouse.exclusively("index"):
+        with warehouse.exclusively(INDEX):
             reached = position.latest(snapshot)
             _require_same_history(backup, snapshot)
             keys, objects = source.save(_SEGMENTS, backup.storage, backup.scratch)
@@ -108,11 +119,23 @@ def _require_same_history(backup: Backup, connection: Connection) -> None:
         )
 
 
-def _prune(backup: Backup, keys: set[str], held: set[str]) -> None:
-    """Remove what has left the storage, but no object of a content that it has merely lost."""
-    for key in Objects(backup.storage, {}).stamps().keys() - keys:
-        if held.isdisjoint(re.findall("[0-9a-f]{64}", key)):
-            path = Path(backup.storage, key)
-            path.unlink()
-            with suppress(OSError):
-                path.parent.rmdir()
+def _unwanted(backup: Backup, keys: set[str], connection: Connection) -> list[str]:
+    """What has left the storage, but no file on record that it has merely lost."""
+    held = set(connection.scalars(select(fact_submission.c.sha256)))
+    pages = connection.execute(select(*fact_page.c["sha256", "colour_sha256"]))
+    wanted = keys | {file_key(sha256) for row in pages for sha256 in row if sha256}
+    gone = Objects(backup.storage, {}).stamps().keys() - wanted
+    return [key for key in gone if held.isdisjoint(re.findall("[0-9a-f]{64}", key))]
+
+
+def _lacking(backup: Backup, connection: Connection) -> int:
+    submission = fact_submission.c
+    loaded = select(submission.sha256).where(submission.document_key.is_not(None)).distinct()
+    paths = (Path(backup.storage, original_key(sha256)) for sha256 in connection.scalars(loaded))
+    return sum(not path.exists() for path in paths)
+
+
+def _remove(path: Path) -> None:
+    path.unlink()
+    with suppress(OSError):
+        path.parent.rmdir()
