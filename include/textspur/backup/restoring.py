@@ -27,7 +27,7 @@ def restore_backup(folder: Path, erasures_from: Path | None) -> list[str]:
     backup = Backup(folder)
     with ExitStack() as stack:
         saved = stack.enter_context(backup.reading())
-        later = erasures_from and stack.enter_context(Backup(erasures_from).reading())
+        later = stack.enter_context(Backup(erasures_from).reading()) if erasures_from else None
         if later and (reached := backup.position()) and changes_since(later, reached) is None:
             raise TextspurError(f"{erasures_from} is no later backup of the same warehouse.")
         notes = _restore_settings(backup)
