@@ -149,6 +149,15 @@ def test_an_absurd_size_is_refused_from_the_header():
     )
 
 
+def test_an_absurd_size_inside_a_pdf():
+    data = saved(page(), format="PDF").replace(
+        b"/Width 900\n/Height 600", b"/Width 90000/Height 9000"
+    )
+    with Parser(LIMITS) as parser, pytest.raises(Refusal) as refused:
+        parser.read_whole(data)
+    assert refused.value.reason is Reason.TOO_LARGE
+
+
 def test_every_kind_of_pixel_is_dark_on_white():
     plain = Image.new("L", (40, 20), 255)
     ImageDraw.Draw(plain).rectangle((0, 0, 9, 19), 30)

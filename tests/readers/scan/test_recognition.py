@@ -50,6 +50,10 @@ def test_uneven_light_costs_nothing():
     assert text_of(recognise(Image.fromarray(shaded.astype(np.uint8)), "eng")) == ENGLISH
 
 
+def test_a_negative():
+    assert text_of(recognise(page().point(lambda level: 255 - level), "eng")) == ENGLISH
+
+
 def test_a_list_is_read_by_rows():
     image, rows = Image.new("L", (1100, 700), 255), []
     for at, name in enumerate(["river", "village", "summer", "season", "farmers", "children"]):

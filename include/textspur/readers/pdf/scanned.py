@@ -11,9 +11,10 @@ import numpy as np
 import pypdfium2.raw as api
 from numpy.typing import NDArray
 
+from textspur.outcome import Refusal
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.file import PdfFile
-from textspur.readers.pdf.objects import Objects
+from textspur.readers.pdf.objects import Objects, list_objects
 from textspur.readers.pdf.opened import OpenPage
 from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.pictures import picture_share
@@ -89,10 +90,14 @@ def _length(page: Page) -> int:
 
 def _shows_text(pdf: PdfFile, index: int, own: int, is_scan: bool) -> bool:
     """Whether it shows clearly more letters than its `own`. In a scan, a few are enough."""
-    from textspur.readers.scan.drawing import draw
+    from textspur.readers.scan.drawing import check_pictures, draw
     from textspur.readers.scan.looking import count_letters
 
     with OpenPage(pdf, index) as page:
+        try:
+            check_pictures(list_objects(page))
+        except Refusal:
+            return True  # OCR then names the page and the reason
         left, bottom, right, top = page.box
         # A page may be as many points wide as its scan has pixels.
         scale = _LOOK_SCALE * min(1191 / max(right - left, top - bottom, 1), 1)

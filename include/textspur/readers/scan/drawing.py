@@ -11,6 +11,7 @@ from textspur.outcome import Reason, Refusal
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.objects import Objects, list_objects
 from textspur.readers.pdf.opened import OpenPage
+from textspur.readers.scan.images import check_size
 
 # In pixels a point.
 _USUAL_SCALE, _LEAST_SCALE = 300 / 72, 150 / 72
@@ -23,10 +24,19 @@ def draw_page(pdf: pdfium.PdfDocument, index: int) -> Image.Image:
     """As it is displayed, with one pixel for each of its sharpest picture's."""
     try:
         with OpenPage(pdf, index) as page:
-            scale, is_grey = _sharpness(page, list_objects(page))
+            check_pictures(objects := list_objects(page))
+            scale, is_grey = _sharpness(page, objects)
             return draw(page, scale, is_grey)
     except pdfium.PdfiumError:
         raise Refusal(Reason.DAMAGED) from None
+
+
+def check_pictures(objects: Objects) -> None:
+    """Refuses a picture of absurd size, which PDFium would unpack to draw it."""
+    pictures = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE).tolist()
+    handles = [objects.handles[at] for at in pictures]
+    for size in bulk.table("FPDFImageObj_GetImagePixelSize", handles).tolist():
+        check_size(*size)
 
 
 def draw(page: OpenPage, scale: float, is_grey: bool) -> Image.Image:

@@ -46,7 +46,7 @@ def page_image(data: bytes, index: int, limits: Limits) -> Image.Image:
 def open_page(data: bytes, index: int) -> ImageFile.ImageFile:
     """An image file at one of its pages, with the pixels not yet decoded."""
     for file in islice(_pages(data), index, None):
-        check_size(file)
+        check_size(*file.size)
         return file
     raise Refusal(Reason.DAMAGED)
 
@@ -62,7 +62,7 @@ def count_pages(data: bytes, limits: Limits) -> int:
     count = 0
     with decoding():
         for count, file in enumerate(_pages(data), 1):
-            check_size(file)
+            check_size(*file.size)
             if count > limits.pages:
                 raise Refusal(Reason.TOO_LARGE, f"It has over {limits.pages} pages: limits.pages.")
             tags = getattr(file, "tag_v2", {})
@@ -100,8 +100,7 @@ def decoding() -> Iterator[None]:
         raise Refusal(Reason.DAMAGED) from None
 
 
-def check_size(image: Image.Image) -> None:
-    width, height = image.size
+def check_size(width: int, height: int) -> None:
     if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
         raise Refusal(
             Reason.TOO_LARGE,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from textspur.readers.scan.survey import survey
+from textspur.readers.scan.survey import dark_on_light
 
 # Labels in a chart and buttons in a screenshot are shorter.
 _PROSE_LETTERS = 25
@@ -16,5 +16,5 @@ class Letters(NamedTuple):
 
 
 def count_letters(image: Image.Image) -> Letters:
-    lengths = survey(image.convert("L")).main.lengths
+    lengths = dark_on_light(image)[1].main.lengths
     return Letters(int(lengths.sum()), int(lengths[lengths >= _PROSE_LETTERS].sum()))

@@ -13,7 +13,7 @@ from textspur.readers.scan.order import in_order
 from textspur.readers.scan.probing import probe
 from textspur.readers.scan.sideways import may_have_lines, take_sideways
 from textspur.readers.scan.sifting import sifted
-from textspur.readers.scan.survey import letter_height, slope, survey
+from textspur.readers.scan.survey import dark_on_light, letter_height, slope
 from textspur.scan import Block, Box, Scan
 
 # The height of a middling letter: that at which it is read, and that of usual body text.
@@ -21,23 +21,24 @@ _LETTER_PIXELS, _LETTER_INCHES = 15, 0.072
 # The engine's time goes by the length of the lines, and it reads narrow type as well as wide.
 _NARROWED = 0.85
 _MOST_PIXELS = 40_000_000
-_BLANK_SHARE = 0.005
+# Where the longest lines read worse, they are the grain of a photo, which takes long to read.
+_ILLEGIBLE, _LEGIBLE = 30, 70
+_BLANK_SHARE, _GRAINY_SHARE = 0.005, 0.35
 # In characters. Less does not tell a language.
 _TELLING = 300
 
 
 def read_page(image: Image.Image, language: str | None, likely: str) -> Scan:
     language = require(language)
-    check_size(image)
-    grey = image.convert("L")
-    ink = survey(grey)
+    check_size(*image.size)
+    grey, ink = dark_on_light(image)
     found = probe(grey, ink, language, likely)
     is_sideways = bool(found.rotation % 180)
     body, crosswise = (ink.down, ink.across) if is_sideways else (ink.across, ink.down)
     letter = letter_height(body)
     scan = Scan(width=grey.width, height=grey.height, dpi=stated_dpi(image) or _judged_dpi(letter))
     scan.language = found.language
-    if letter:
+    if letter and found.confidence >= (_ILLEGIBLE if ink.ink_share < _GRAINY_SHARE else _LEGIBLE):
         skew = -slope(body) if is_sideways else slope(body)
         scale = min(_LETTER_PIXELS / letter, (_MOST_PIXELS / grey.width / grey.height) ** 0.5)
         page = _prepared(grey, found.rotation, skew, scale)

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from textspur.readers.scan.ink import find_ink, whitened
 from textspur.readers.scan.marks import Rows, find_rows
@@ -13,6 +13,7 @@ _PIXELS = 2_000_000
 # In pixels. Smaller letters run into each other.
 _CLEAR_LETTER = 7
 _LEAST_SKEW = 0.15
+_DARK_SHARE = 0.7
 
 
 class Survey(NamedTuple):
@@ -28,15 +29,25 @@ class Survey(NamedTuple):
         return max(self.across, self.down, key=lambda rows: len(rows.letters))
 
 
+def dark_on_light(image: Image.Image) -> tuple[Image.Image, Survey]:
+    """The page in grey, and its survey. A negative, as from microfilm, is inverted."""
+    grey = image.convert("L")
+    found = [(grey, survey(grey))]
+    if sum(grey.reduce(4).histogram()[:128]) > _DARK_SHARE * grey.width * grey.height / 16:
+        found.append((inverse := ImageOps.invert(grey), survey(inverse)))
+    return max(found, key=lambda one: len(one[1].main.letters) * (2 if one[0] is grey else 1))
+
+
 def survey(grey: Image.Image) -> Survey:
     step = max(int(math.sqrt(grey.width * grey.height / _PIXELS)), 1)
+    finest = max(step // 2, 1)
     while True:
         ink = find_ink(whitened(grey.reduce(step)))
         both = find_rows(ink)
         height = letter_height(max(both, key=lambda rows: len(rows.letters)))
-        if step == 1 or not 0 < height < _CLEAR_LETTER:
+        if step == finest or not 0 < height < _CLEAR_LETTER:
             break
-        step = max(int(step * height / _CLEAR_LETTER), 1)
+        step = max(int(step * height / _CLEAR_LETTER), finest)
     across, down = (
         rows._replace(letters=rows.letters * step, boxes=rows.boxes * step) for rows in both
     )

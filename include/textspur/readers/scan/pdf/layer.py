@@ -15,6 +15,7 @@ from textspur.scan import Box, Line, Scan
 _COURIER = "/Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding"
 _LETTER_WIDTH = 0.6
 _DESCENT = 0.2
+_SAME_SIZE = 0.25
 _FIRST_CODE, _CODES = 33, 94
 # How a line's own axes, along it and down from it, lie on the page.
 _AXES = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}
@@ -32,8 +33,11 @@ class Layer:
             steps.append(
                 f"q {x:.6f} {-y:.6f} {y:.6f} {x:.6f} 0 {scan.height * unit:.3f} cm BT 3 Tr"
             )
-            for line in block.lines():
-                steps += self._line(line, block.turn)
+            sizes = [max(median(word.size for word in line.words), 1) for line in block.lines()]
+            for line, size in zip(block.lines(), sizes, strict=True):
+                # Viewers start a new paragraph wherever the size changes.
+                is_usual = abs(size / median(sizes) - 1) < _SAME_SIZE
+                steps += self._line(line, block.turn, median(sizes) if is_usual else size)
             steps.append("ET Q")
         return "\n".join(steps)
 
@@ -55,8 +59,7 @@ class Layer:
             )
             yield f"F{1 + start // _CODES}", _COURIER, mapping.encode()
 
-    def _line(self, line: Line, turn: int) -> Iterator[str]:
-        size = max(median(word.size for word in line.words), 1)
+    def _line(self, line: Line, turn: int, size: float) -> Iterator[str]:
         baseline = line.baseline or _level(line.box, turn)[3] - _DESCENT * size
         spans = [_level(word.box, turn)[::2] for word in line.words]
         for at, (word, (start, end)) in enumerate(zip(line.words, spans, strict=True)):
