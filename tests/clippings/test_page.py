@@ -95,6 +95,10 @@ def test_a_stamp_on_the_text_is_no_picture_and_no_headline():
 def test_pages_without_text_are_named():
     assert examined(Paper().photo(PHOTO)).content == Content.PICTURE
     assert examined(Paper().photo((0, 0, 1400, 1300), screened=False)).content == Content.PICTURE
+    written = Paper()
+    for top in range(200, 1100, 90):
+        written.handwriting("Dear editor, in reply to yours", (200, top))
+    assert examined(written).content != Content.BLANK
     assert examined(Paper().stamp((800, 60), 8)).content == Content.BLANK
 
 

@@ -10,7 +10,7 @@ from textspur.clippings.model import Article, Content, Picture, Title
 from textspur.clippings.stamps import Page, cleaned
 from textspur.outcome import Reason
 
-_NO_TEXT = {Content.BLANK: "The page is blank.", Content.PICTURE: "The page is a picture only."}
+_BLANK, _PICTURE = "The page is blank.", "The page is a picture, with no text that can be read."
 
 
 def split(
@@ -78,7 +78,8 @@ def _article(positions: range, pages: Sequence[Page], leaves: list[Leaf]) -> Art
     )
     if not flow.text:
         article.short_note, article.reason = False, Reason.NO_TEXT
-        article.detail = _NO_TEXT[Content.PICTURE if boxes else Content.BLANK]
+        is_blank = all(leaves[at].clipping.content == Content.BLANK for at in positions)
+        article.detail = _BLANK if is_blank else _PICTURE
     return article
 
 

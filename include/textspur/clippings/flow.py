@@ -1,5 +1,6 @@
 """Join the lines of an article's columns and pages into paragraphs."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -63,9 +64,9 @@ def _paragraphs(pages: Sequence[PageText]) -> list[list[_Placed]]:
                 paragraphs[-1].append((line, number))
             else:
                 paragraphs.append([(line, number)])
-    # A caption must not cut a sentence in two, so it goes before its page's last paragraph.
+    # A caption must not cut a sentence in two, so it goes before a paragraph that runs on.
     for number, page in enumerate(pages):
-        at = sum(paragraph[0][1] <= number for paragraph in paragraphs)
+        at = bisect_right(paragraphs, number, key=lambda paragraph: paragraph[0][1])
         at -= at > 0 and paragraphs[at - 1][-1][1] > number
         paragraphs[at:at] = [
             [(line._replace(role=Role.CAPTION), number) for line in caption]

@@ -40,7 +40,7 @@ def examine(image: Image.Image, scan: Scan) -> Clipping:
     if has_text or any(one.text for one in headlines):
         content = Content.TEXT
     else:
-        content = Content.PICTURE if pictures else Content.BLANK
+        content = Content.PICTURE if pictures or _is_covered(sheet) else Content.BLANK
     inch = scan.dpi / sheet.step
     return Clipping(
         content=content,
@@ -51,6 +51,13 @@ def examine(image: Image.Image, scan: Scan) -> Clipping:
         letter=round(sheet.letter / inch, 4),
         column=round(sheet.column / inch, 3),
     )
+
+
+def _is_covered(sheet: Sheet) -> bool:
+    """As by a texture, or by writing that cannot be read. A black page is as blank as a white."""
+    rows, columns = sheet.ink.shape
+    middle = sheet.ink[rows // 6 : rows - rows // 6, columns // 6 : columns - columns // 6]
+    return 0.03 < float(middle.mean()) < 0.97
 
 
 def _marks_within(sheet: Sheet, boxes: list[Box]) -> Array:

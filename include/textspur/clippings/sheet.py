@@ -49,7 +49,8 @@ class Sheet:
         grey = straightened(image.convert("L").reduce(self.step), scan)
         self.grey = np.asarray(grey)
         self.ink = find_ink(whitened(grey)).view(np.uint8)
-        _, self.labels, stats, _ = cv2.connectedComponentsWithStats(self.ink)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self.ink)
+        self.labels: Array = labels
         stats[0] = 0  # the paper
         self.widths, self.heights, self.areas = stats[:, 2:].T
         self.boxes = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from lxml import etree
 from lxml.builder import ElementMaker
+from lxml.etree import _Element
 from msgspec import Struct
 
 from textspur.clippings.model import Article, Picture
@@ -14,8 +15,7 @@ from textspur.document import Paragraph, Role
 from textspur.readers.cleaning import clean
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
-_TEI = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})  # type: ignore[dict-item]
-_Element = etree._Element
+_TEI = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
 
 
 class Header(Struct, kw_only=True):
