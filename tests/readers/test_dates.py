@@ -34,6 +34,7 @@ def test_clear_dates(raw, meant):
     [
         *("", "D:", "yesterday", "March 2020", "3/4/2020", "D:20201399", "D:00000000000000"),
         *("1601-01-01T00:00:00Z", "D:19700101010000+01'00'", "4 March 2020 05:06 +9900"),
+        "31 March 2024 10:" + "9" * 30,
     ],
 )
 def test_unclear_dates_and_placeholders(raw):

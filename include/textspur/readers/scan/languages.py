@@ -55,6 +55,12 @@ def name_for(code: str) -> str | None:
     return _BY_CODE.get(code)
 
 
+def in_other_type(name: str) -> str | None:
+    """An installed language in Fraktur for one in roman type, and the other way round."""
+    others = ("deu", "eng") if name in FRAKTUR else FRAKTUR
+    return next((other for other in others if other in installed_languages()), None)
+
+
 def check_name(language: str) -> str:
     """Raises `TextspurError` unless it is a name such as deu, or several joined by "+"."""
     for name in language.split("+"):

@@ -9,7 +9,7 @@ from textspur.language.detect import detect
 from textspur.readers.scan.engine import read_line
 from textspur.readers.scan.images import levelled, turned_back
 from textspur.readers.scan.ink import whitened
-from textspur.readers.scan.languages import FRAKTUR, installed_languages, name_for
+from textspur.readers.scan.languages import FRAKTUR, in_other_type, installed_languages, name_for
 from textspur.readers.scan.marks import Rows
 from textspur.readers.scan.sifting import confidence
 from textspur.readers.scan.survey import Survey, letter_height, slope
@@ -21,7 +21,7 @@ _SURE = 80
 _LEGIBLE = 55
 _LEAD = 20
 # The model for Fraktur reads roman type well too, but not the other way round.
-_FRAKTUR_LEAD = 10
+FRAKTUR_LEAD = 10
 # The length of a sample, in heights of its letters, and their height in pixels.
 _SAMPLE_LENGTH, _SAMPLE_LETTER = 30, 18
 _SAMPLES = 5
@@ -59,12 +59,11 @@ def _detect(samples: "_Samples", found: Finding, languages: list[str], settled: 
     if settled and found.confidence >= _SURE and found.language not in FRAKTUR:
         return found
     best = samples.read(found.rotation, found.language)
-    # One language in roman type, and one in Fraktur, tell which type it is.
-    rival = next((n for n in languages if (n in FRAKTUR) != (found.language in FRAKTUR)), None)
+    rival = in_other_type(found.language)
     for name in languages[1:]:
         if best.confidence < _LEGIBLE:
             best = max(best, samples.read(samples.either_way(name).rotation, name), key=_merit)
-        elif name == rival and _merit(best) < _SURE + _FRAKTUR_LEAD / 2:
+        elif name == rival and _merit(best) < _SURE + FRAKTUR_LEAD / 2:
             best = max(best, samples.read(best.rotation, name), key=_merit)
     named = name_for(detect(best.text))
     if named in languages and not (best.language in FRAKTUR and named == "deu"):
@@ -73,7 +72,7 @@ def _detect(samples: "_Samples", found: Finding, languages: list[str], settled: 
 
 
 def _merit(finding: Finding) -> float:
-    return finding.confidence - _FRAKTUR_LEAD * (finding.language in FRAKTUR)
+    return finding.confidence - FRAKTUR_LEAD * (finding.language in FRAKTUR)
 
 
 class _Samples:

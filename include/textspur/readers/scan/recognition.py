@@ -8,11 +8,17 @@ from textspur.readers.scan.engine import read_blocks
 from textspur.readers.scan.fraktur import mend
 from textspur.readers.scan.images import check_size, levelled, stated_dpi, turned_back
 from textspur.readers.scan.ink import whitened
-from textspur.readers.scan.languages import FRAKTUR, installed_languages, name_for, require
+from textspur.readers.scan.languages import (
+    FRAKTUR,
+    in_other_type,
+    installed_languages,
+    name_for,
+    require,
+)
 from textspur.readers.scan.order import in_order
-from textspur.readers.scan.probing import probe
+from textspur.readers.scan.probing import FRAKTUR_LEAD, probe
 from textspur.readers.scan.sideways import may_have_lines, take_sideways
-from textspur.readers.scan.sifting import sifted
+from textspur.readers.scan.sifting import confidence, sifted, words_of
 from textspur.readers.scan.survey import dark_on_light, letter_height, slope
 from textspur.scan import Block, Box, Scan
 
@@ -75,8 +81,15 @@ def _read_body(page: Image.Image, letter: float, scan: Scan, detects: bool) -> l
     """A whole page tells its language better than the samples did. That is noted in `scan`."""
     page, dpi = with_firm_rules(page), round(letter / _LETTER_INCHES)
     blocks = read_blocks(page, scan.language, dpi, letter=letter)
+    if not detects:
+        return blocks
+    own = confidence(words_of(blocks))
+    if own < _LEGIBLE and (rival := in_other_type(scan.language)):
+        again = read_blocks(page, rival, dpi, letter=letter)
+        if confidence(words_of(again)) > own + FRAKTUR_LEAD * (rival in FRAKTUR):
+            blocks, scan.language = again, rival
     text = " ".join(line.text for block in blocks for line in block.lines())
-    if not detects or len(text) < _TELLING or scan.language in FRAKTUR:
+    if len(text) < _TELLING or scan.language in FRAKTUR:
         return blocks
     name = name_for(detect(text)) or scan.language
     if name not in installed_languages():

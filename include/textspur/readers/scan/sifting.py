@@ -20,7 +20,7 @@ def confidence(words: list[Word]) -> float:
 
 
 def sifted(blocks: list[Block]) -> list[Block]:
-    words = _words(blocks)
+    words = words_of(blocks)
     is_good = confidence(words) >= _GOOD
     sure = [word for word in words if word.confidence >= _GOOD and letters_in([word]) > 2]
     if not (is_good and letters_in(words) > 1) and len(sure) < _LEAST_WORDS:
@@ -29,8 +29,8 @@ def sifted(blocks: list[Block]) -> list[Block]:
     for block in blocks:
         # On a page that reads badly all over, a poor line is still the best there is.
         is_picture = is_good and len(list(block.lines())) > 2
-        least = _POOR if is_picture and confidence(_words([block])) < _DOUBTFUL else _JUNK
-        if is_picture and confidence(_words([block])) < _PICTURE:
+        least = _POOR if is_picture and confidence(words_of([block])) < _DOUBTFUL else _JUNK
+        if is_picture and confidence(words_of([block])) < _PICTURE:
             continue
         paragraphs = [
             [_trimmed(line) for line in lines if confidence(line.words) >= least or _is_prose(line)]
@@ -40,7 +40,7 @@ def sifted(blocks: list[Block]) -> list[Block]:
     return [block for block in kept if block]
 
 
-def _words(blocks: list[Block]) -> list[Word]:
+def words_of(blocks: list[Block]) -> list[Word]:
     return [word for block in blocks for line in block.lines() for word in line.words]
 
 
