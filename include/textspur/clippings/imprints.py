@@ -20,7 +20,7 @@ from textspur.clippings.boxes import (
 from textspur.clippings.model import Stamp
 from textspur.clippings.sheet import Array, Sheet, for_reading
 from textspur.readers.scan.engine import read_blocks
-from textspur.readers.scan.probing import confidence
+from textspur.readers.scan.sifting import confidence
 from textspur.scan import Box, around
 
 # In letters: a stamp of about 10 × 6 cm, and type of about twice the body's size.

@@ -10,7 +10,7 @@ from textspur.clippings.boxes import height, widened, width, window
 from textspur.clippings.rows import TELLING_LETTERS, Row, row_of, upright
 from textspur.clippings.sheet import Array, Sheet, for_reading
 from textspur.readers.scan.engine import read_blocks, read_line
-from textspur.readers.scan.probing import confidence
+from textspur.readers.scan.sifting import confidence
 from textspur.scan import Box, Word
 
 _SURE = 85

@@ -12,7 +12,7 @@ from textspur.clippings.model import Clipping, Content
 from textspur.clippings.pictures import find_pictures
 from textspur.clippings.rows import Row, find_rows
 from textspur.clippings.sheet import Array, Sheet
-from textspur.readers.scan.probing import confidence
+from textspur.readers.scan.sifting import confidence
 from textspur.scan import Box, Scan, around
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from textspur.clippings.boxes import height, shared_height, shared_width, width
 from textspur.clippings.sheet import Array, SetLine, Sheet, ascent
 from textspur.readers.scan.marks import groups
-from textspur.readers.scan.probing import confidence
+from textspur.readers.scan.sifting import confidence
 from textspur.scan import Box
 
 # In letters of the body.

@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from textspur.clippings.boxes import merged, scaled, width, window
 from textspur.readers.scan.images import straightened
 from textspur.readers.scan.ink import find_ink, whitened
-from textspur.readers.scan.probing import confidence
+from textspur.readers.scan.sifting import confidence
 from textspur.scan import Box, Line, Scan
 
 Array = NDArray[Any]
