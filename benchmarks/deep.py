@@ -27,7 +27,7 @@ from textspur.reuse.passage import Kind, Passage
 from textspur.settings import Deep, Limits, Screening, cores
 
 _TWINS = {"19", "20"}
-_RUNS, _SAME_MEANING = 200, 4.0
+_RUNS, _SAME_MEANING = 100, 4.0
 
 
 def encoder() -> Encoder:
@@ -105,41 +105,41 @@ def _sentence(row: str) -> str:
     return row[0].upper() + row[1:] + "." * (row.rstrip("\"'")[-1] not in ".!?")
 
 
+def _cases(
+    paths: list[Path], folder: Path, kind: Kind, stops: bool, seed: int
+) -> Iterator[tuple[Embedded, Embedded, Passage]]:
+    """Two unrelated theses that hold the two sides of a run."""
+    hosts, chance = list({work(path.name): path for path in paths}.values()), random.Random(seed)
+    language = "de-" if kind is Kind.TRANSLATED else "en-"
+    for reused, original in _runs(folder, kind, chance, stops):
+        theirs = chance.choice([p for p in hosts if p.name.startswith("en-")])
+        ours = chance.choice([p for p in hosts if p.name.startswith(language) and p != theirs])
+        thesis, at = _planted(embedded(ours), reused, chance)
+        source, source_at = _planted(embedded(theirs), original, chance)
+        yield thesis, source, Passage(at, len(reused), source_at, len(original), kind)
+
+
+def _is_half(passage: Passage, others: list[Passage]) -> bool:
+    return 2 * counted_length(overlaps(passage, others)) >= passage.length
+
+
 def planted_runs(paths: list[Path], folder: Path, seed: int) -> None:
-    """A run is found if half of it is covered, and a report is right if half of it is in the run."""
-    hosts = {work(p.name): p for p in paths if p.name.startswith(("de-", "en-"))}
-    # Every thesis stands in the index once more for each run, but for the two that hold the run.
-    others = {key: windows(embedded(path).vectors) for key, path in enumerate(paths)}
+    """A run is found if half of it is covered. A report is right if half of it is in the run."""
+    index = [build_segment({key: windows(embedded(p).vectors) for key, p in enumerate(paths)})]
     for kind, stops in (Kind.TRANSLATED, True), (Kind.TRANSLATED, False), (Kind.PARAPHRASED, True):
-        chance, count = random.Random(seed), Counter[str]()
-        for reused, original in _runs(folder, kind, chance, stops):
-            source_path = chance.choice([p for p in hosts.values() if p.name.startswith("en-")])
-            language = "de-" if kind is Kind.TRANSLATED else "en-"
-            path = chance.choice(
-                [p for p in hosts.values() if p.name.startswith(language) and p != source_path]
-            )
-            thesis, at = _planted(embedded(path), reused, chance)
-            source, source_at = _planted(embedded(source_path), original, chance)
-            case = Passage(at, len(reused), source_at, len(original), kind)
+        count = Counter[str]()
+        for thesis, source, case in _cases(paths, folder, kind, stops, seed):
             found = _counted(thesis, source)
-            is_found = 2 * counted_length(overlaps(case, found)) >= case.length
-            count["found"] += is_found
+            count["found"] += _is_half(case, found)
+            count["by words alone"] += _is_half(case, [one for one in found if not one.is_deep])
             count["reports"] += len(found)
-            count["right"] += sum(
-                2 * counted_length(overlaps(p, [case])) >= p.length for p in found
-            )
-            count["of that kind"] += sum(passage.kind is kind for passage in found)
-            if is_found and count["indexed"] < _RUNS // 4:
-                key = paths.index(source_path)
-                index = [build_segment(others | {key: windows(source.vectors)})]
-                count["indexed"] += 1
-                run = Vectors(*(c[thesis.vectors.starts >= at][:8] for c in thesis.vectors))
-                count["first in the index"] += nearest_documents(index, run, [paths.index(path)])[
-                    :1
-                ] == [key]
-        print(
-            f"{_RUNS} {kind} runs, {'as sentences' if stops else 'rows as they are'}:", dict(count)
-        )
+            count["right"] += sum(_is_half(passage, [case]) for passage in found)
+            # Only the run asks, so that the source is not named for what else the theses share.
+            inside = (case.offset <= thesis.vectors.starts) & (thesis.vectors.ends <= case.end)
+            run = Vectors(*(column[inside] for column in thesis.vectors))
+            segments = [*index, build_segment({len(paths): windows(source.vectors)})]
+            count["first in the index"] += nearest_documents(segments, run, [])[:1] == [len(paths)]
+        print(f"{_RUNS} {kind} runs, {'as sentences' if stops else 'unchanged'}:", dict(count))
 
 
 def answers(folder: Path) -> None:

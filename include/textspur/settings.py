@@ -141,7 +141,11 @@ def home() -> Path:
 
 
 def warehouse_url() -> str:
-    return os.environ.get("TEXTSPUR_WAREHOUSE") or f"sqlite:///{home() / 'warehouse.sqlite'}"
+    if url := os.environ.get("TEXTSPUR_WAREHOUSE"):
+        return url
+    if "?" in str(home()):  # the address would end there, and name another file
+        raise TextspurError(f'{home()} has a "?" in its path. Choose another TEXTSPUR_HOME.')
+    return f"sqlite:///{home() / 'warehouse.sqlite'}"
 
 
 def storage_url() -> str:
@@ -177,4 +181,17 @@ def load_settings() -> Settings:
         )
         for name, collection in settings.collections.items()
     }
-    return structs.replace(settings, collections=collections)
+    deep = structs.replace(
+        settings.deep,
+        model=_model(settings.deep.model, path.parent),
+        entity_models={
+            language: _model(name, path.parent)
+            for language, name in settings.deep.entity_models.items()
+        },
+    )
+    return structs.replace(settings, collections=collections, deep=deep)
+
+
+def _model(name: str, base: Path) -> str:
+    folder = absolute(name, base)
+    return folder if os.path.isdir(folder) else name

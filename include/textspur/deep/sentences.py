@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 
 from textspur.document import Document
 from textspur.language.sentences import sentence_starts
@@ -12,6 +13,9 @@ from textspur.settings import Screening
 # In characters. The model reads about this much, and so a longer sentence is cut.
 _LONGEST = 500
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST - 2}}}\S(?!\S)", re.DOTALL)
+# So many words with no stop are a list, whose items cannot be told apart. It is cut evenly.
+_RUN_ON_WORDS, _ITEM_WORDS = 32, 9
+_TOKEN, _STOP = re.compile(r"\S+"), re.compile(r"[.!?:;…]")
 # Letters, with the punctuation and the footnote's number that may cling to them.
 _WORD = re.compile(r"(?<!\S)[^\w\s]{0,2}[^\W\d_]++(?:[-'’/][^\W\d_]++)*+[^\w\s]{0,3}\d{0,3}(?!\S)")
 # Headings, formulas, code and rows of numbers resemble their like in any other work.
@@ -30,7 +34,17 @@ def _pieces(document: Document) -> Iterator[tuple[int, int]]:
     starts = sentence_starts(text, document.paragraphs)
     for start, after in zip(starts, [*starts[1:], len(text)], strict=False):
         if bisect_right(edges, start) % 2 == 0:
-            yield from (piece.span() for piece in _PIECE.finditer(text, start, after))
+            yield from _cut(text, start, after)
+
+
+def _cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    words = [word.span() for word in _TOKEN.finditer(text, start, end)]
+    if len(words) < _RUN_ON_WORDS or _STOP.search(text, max(words[-1][1] - 6, start), end):
+        yield from (piece.span() for piece in _PIECE.finditer(text, start, end))
+        return
+    count = round(len(words) / _ITEM_WORDS)
+    for first, after in pairwise(len(words) * k // count for k in range(count + 1)):
+        yield words[first][0], words[after - 1][1]
 
 
 def _is_prose(sentence: str) -> bool:

@@ -18,6 +18,7 @@ from textspur.report.circumstances import holdings, pages_without_text, person_f
 from textspur.report.excerpts import marked
 from textspur.report.passages import chapters, exclusions
 from textspur.report.sources import Source, Sources
+from textspur.report.style import style_plot
 from textspur.report.templating import templates
 from textspur.screening import asking
 from textspur.screening.archive import Archive
@@ -98,6 +99,7 @@ def write_report(
         flags=[*((flag, []) for flag in (*document.flags, *assessment.flags)), *strangers],
         unread=pages_without_text(document),
         compared=compared,
+        style=style_plot(document),
         deep=asking.deep_coverage(archive.workspace) if assessment.is_deep else None,
         settings=archive.settings,
         stretches=partial(bar.stretches, document),
