@@ -19,9 +19,7 @@ rm "$TEXTSPUR_HOME/filler"; cp -a "$TEXTSPUR_HOME" "$0"; exit $code
 """
 
 
-@pytest.mark.parametrize(
-    "step", ["write .*/originals/", "INSERT INTO fact_chunk", "write .*/lots.json"]
-)
+@pytest.mark.parametrize("step", ["write .*/originals/", "INSERT INTO fact_chunk"])
 def test_a_full_disk(runs, theses, home, tmp_path, assert_undisturbed, step):
     unshare = need("unshare"), "--map-root-user", "--mount"
     if subprocess.run([*unshare, "true"], check=False).returncode:

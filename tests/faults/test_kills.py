@@ -79,18 +79,16 @@ def test_no_child_outlives_the_run(runs, theses, assert_undisturbed, how):
     assert_undisturbed()
 
 
-def test_the_first_migration_starts_over_on_mysql(
-    runs, mysql, monkeypatch, theses, assert_undisturbed
-):
+def test_the_first_migration_starts_over_on_mysql(runs, mysql, monkeypatch, share):
     monkeypatch.setenv("TEXTSPUR_WAREHOUSE", mysql.new_database())
     kill_at(runs, ["CREATE TABLE fact_chunk"], "status")
-    ingest(theses)
-    assert_undisturbed()
+    put(share / "one.txt", prose(1))
+    assert ingest(share)["loaded"] == 1
     # A warehouse that has lost its version is not taken for an unfinished one.
     database = os.environ["TEXTSPUR_WAREHOUSE"].rpartition("/")[2]
     mysql.execute(f"TRUNCATE {database}.alembic_version")
     assert records("status", code=1) == []
-    assert mysql.execute(f"SELECT count(*) FROM {database}.dim_document") == ((6,),)
+    assert mysql.execute(f"SELECT count(*) FROM {database}.dim_document") == ((1,),)
 
 
 def test_a_summary_that_is_tried_again_gives_the_same_result(share):

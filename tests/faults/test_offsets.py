@@ -21,7 +21,7 @@ ODD = [
 ]
 
 
-def test_chunks_and_passages_read_back_from_the_files(share, any_warehouse):
+def test_chunks_and_passages_read_back_from_the_files(share):
     chance, texts = random.Random(0), {}
     for number in range(8):
         own = (

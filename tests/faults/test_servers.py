@@ -5,6 +5,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from tests.support.archive import ingest
 from tests.support.servers import wait_for
 from textspur.outcome import TextspurError
 from textspur.storage.store import Store
@@ -30,6 +31,7 @@ def test_the_run_waits_for_s3(runs, s3, monkeypatch, theses, assert_undisturbed)
     monkeypatch.setenv("TEXTSPUR_STORAGE", s3.new_bucket())
     monkeypatch.setenv("AWS_MAX_ATTEMPTS", "1")  # the client's own retries would only take time
     take_away(s3, runs, "INSERT INTO fact_chunk", theses)
+    assert ingest(theses)["unchanged"] == 10
     assert_undisturbed()
 
 

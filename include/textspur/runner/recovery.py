@@ -52,15 +52,13 @@ def own_run(workspace: Workspace, name: str) -> Iterator[None]:
     if fault := _fault(workspace):
         raise TextspurError(fault)
     folder = home() / "running" / digest(workspace.setup.warehouse, workspace.setup.storage)
-    claim = folder / str(run_key(name))
-    with claimed(claim):
+    # It stays even after a success: a server that was restarted may have kept some artifacts.
+    with claimed(folder / str(run_key(name))):
         yield
         # Only now, since this run has had a use for what those had parsed.
         with suppress(TextspurError, OSError):
             for ended in abandoned(folder):
                 clear_run(workspace, ended.name)
-            if claim.name not in workspace.store.children("runs"):
-                claim.unlink()
 
 
 def _fault(workspace: Workspace) -> str:
