@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks.reuse_plagdet import Score, cases_of, overlaps
 from benchmarks.reuse_theses import _plant, work
+from textspur.deep.align import align_deep
 from textspur.deep.compare import Embedded
 from textspur.deep.encoder import Encoder, load_encoder
 from textspur.deep.index import build_segment, nearest_documents, windows
@@ -41,6 +42,10 @@ def embedded(path: Path) -> Embedded:
 
 def _counted(a: Prepared, b: Prepared) -> list[Passage]:
     return [passage for passage in a.compare(b) if not passage.excluded]
+
+
+def _by_meaning(a: Embedded, b: Embedded) -> list[Passage]:
+    return align_deep((a.document.text, b.document.text), (a.vectors, b.vectors), [])
 
 
 def theses(paths: list[Path]) -> None:
@@ -132,11 +137,13 @@ def planted_runs(paths: list[Path], folder: Path, seed: int) -> None:
             found = _counted(thesis, source)
             count["found"] += _is_half(case, found)
             count["by words alone"] += _is_half(case, [one for one in found if not one.is_deep])
+            count["by meaning alone"] += _is_half(case, _by_meaning(thesis, source))
             count["reports"] += len(found)
             count["right"] += sum(_is_half(passage, [case]) for passage in found)
             # Only the run asks, so that the source is not named for what else the theses share.
-            inside = (case.offset <= thesis.vectors.starts) & (thesis.vectors.ends <= case.end)
-            run = Vectors(*(column[inside] for column in thesis.vectors))
+            starts, ends, codes = thesis.vectors
+            inside = (case.offset <= starts) & (ends <= case.end)
+            run = Vectors(starts[inside], ends[inside], codes[inside])
             segments = [*index, build_segment({len(paths): windows(source.vectors)})]
             count["first in the index"] += nearest_documents(segments, run, [])[:1] == [len(paths)]
         print(f"{_RUNS} {kind} runs, {'as sentences' if stops else 'unchanged'}:", dict(count))
@@ -149,6 +156,7 @@ def answers(folder: Path) -> None:
             answer, count = embedded(folder / row["File"]), counts[row["Category"]]
             source = embedded(folder / f"orig_task{row['Task']}.txt")
             count["answers"] += 1
+            count["found by meaning alone"] += bool(_by_meaning(answer, source))
             for name, one in ("words", Prepared(source.document, Screening())), ("deep", source):
                 share = answer.share(answer.compare(one))
                 count[f"found, {name}"] += share > 0
@@ -162,6 +170,7 @@ def pan(corpus: Path, part: str, sample: int, seed: int) -> None:
     pairs = [line.split() for line in sorted((corpus / "pairs").read_text().splitlines())]
     pairs = [p for p in pairs if (zlib.crc32(p[0].encode()) % 4 == 3) == (part == "held-out")]
     scores: defaultdict[str, Score] = defaultdict(Score)
+    added = 0
     for name, source_name in random.Random(seed).sample(pairs, min(sample, len(pairs))):
         a, b = embedded(corpus / "susp" / name), embedded(corpus / "src" / source_name)
         truth = truths[f"{Path(name).stem}-{Path(source_name).stem}"]
@@ -172,6 +181,8 @@ def pan(corpus: Path, part: str, sample: int, seed: int) -> None:
             scores[f"counted, {way}"].add(
                 cases_of(truth), [one for one in found if not one.excluded]
             )
+            added += sum(one.is_deep for one in found)
+    print(f"{added} translated or paraphrased passages")
     for name, score in sorted(scores.items()):
         print(f"{name:<36}{score}")
 

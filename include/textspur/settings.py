@@ -194,4 +194,4 @@ def load_settings() -> Settings:
 
 def _model(name: str, base: Path) -> str:
     folder = absolute(name, base)
-    return folder if os.path.isdir(folder) else name
+    return folder if Path(folder).is_dir() else name

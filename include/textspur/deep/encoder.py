@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 
@@ -30,13 +31,13 @@ _BATCH_TOKENS = 384
 class Encoder:
     """A BERT model whose sentence vector is the mean of its token states."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path) -> None:
         shape = msgspec.json.decode((folder / "config.json").read_bytes(), type=Shape)
         if (shape.model_type, shape.hidden_act) != ("bert", "gelu"):
             raise ValueError("it is no BERT model")
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
         tokenizer.padding, tokenizer.truncation = None, Truncation(_LONGEST_TOKENS)
-        self._tokenizer, self._threads = tokenizer.compile(), threads
+        self._tokenizer, self.threads = tokenizer.compile(), 1
         weights = load_file(folder / "model.safetensors")
         self._words = weights["embeddings.word_embeddings.weight"]
         self._places = (
@@ -73,16 +74,23 @@ class Encoder:
             (states,) = self._session.run(None, {INPUT: words + self._places[: words.shape[1]]})
             vectors[rows] = states.mean(axis=1)
 
-        with ThreadPoolExecutor(self._threads) as pool:
+        with ThreadPoolExecutor(self.threads) as pool:
             list(pool.map(run, batches))
         return vectors
 
 
-@lru_cache(maxsize=1)
 def load_encoder(model: str, threads: int) -> Encoder:
+    """A process loads the weights once."""
+    encoder = copy(_loaded(model))
+    encoder.threads = threads
+    return encoder
+
+
+@lru_cache(maxsize=1)
+def _loaded(model: str) -> Encoder:
     folder = model_folder(model, only=_FILES)
     try:
-        return Encoder(folder, threads)
+        return Encoder(folder)
     except (OSError, ValueError, TypeError, KeyError, SafetensorError) as error:
         raise TextspurError(
             f"The model {model} cannot be used: {error}. It must be a BERT sentence model with "

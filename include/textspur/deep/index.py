@@ -42,6 +42,7 @@ def build_segment(documents: dict[int, Signs]) -> Any:
     bits = signs.shape[1] * 8
     segment = faiss.IndexBinaryIVF(faiss.IndexBinaryFlat(bits), bits, len(signs) // _LIST + 1)
     segment.cp.min_points_per_centroid, segment.cp.max_points_per_centroid = 1, 64
+    segment.nprobe = _PROBES
     segment.train(signs)
     segment.add_with_ids(signs, np.repeat(list(documents), list(map(len, documents.values()))))
     return segment
@@ -56,8 +57,7 @@ def nearest_documents(
     signs = windows(vectors)
     nearest = faiss.ResultHeap(len(signs), _NEIGHBOURS)
     for segment in segments:
-        options = faiss.SearchParametersIVF(nprobe=_PROBES)
-        distances, keys = segment.search(signs, _NEIGHBOURS, params=options)
+        distances, keys = segment.search(signs, _NEIGHBOURS)
         nearest.add_result(np.where(np.isin(keys, list(without)), np.inf, distances), keys)
     nearest.finalize()
     distances, keys = nearest.D, nearest.I

@@ -54,7 +54,7 @@ class DeepPass:
         def store(connection: Connection) -> None:
             # Under the lock, so that nothing is written after its erasure.
             changes.lock(connection)
-            due = self._query(self._is_outdated, key == KEY)
+            due = self._query(self._is_outdated, _screening.document_key == key)
             if standing(connection, self._archive, [key]) and connection.scalar(due):
                 sha256 = select(dim_document.c.sha256).filter_by(document_key=key)
                 write_vectors(
