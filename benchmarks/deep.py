@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.reuse_plagdet import Score, cases_of, overlaps
-from benchmarks.reuse_theses import _plant, work
+from benchmarks.reuse_theses import plant, work
 from textspur.deep.align import align_deep
 from textspur.deep.compare import Embedded
 from textspur.deep.encoder import Encoder, load_encoder
@@ -68,7 +68,7 @@ def theses(paths: list[Path]) -> None:
 
 def _planted(host: Embedded, text: str, chance: random.Random) -> tuple[Embedded, int]:
     """Only the new sentences are encoded, or each run would cost two whole theses."""
-    prepared, at = _plant(host.document, text, chance)
+    prepared, at = plant(host.document, text, chance)
     result = Embedded(prepared.document, Screening(), encoder())
     old = {_text(host.document, *span): row for *span, row in zip(*host.vectors, strict=True)}
     spans = sentence_spans(result.document)

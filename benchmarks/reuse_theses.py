@@ -33,7 +33,7 @@ def shares(theses: dict[str, Prepared]) -> Iterator[tuple[float, str, str]]:
         yield thesis.share(thesis.compare(source)), name, source_name
 
 
-def _plant(host: Document, fragment: str, chance: random.Random) -> tuple[Prepared, int]:
+def plant(host: Document, fragment: str, chance: random.Random) -> tuple[Prepared, int]:
     """Put the fragment between two paragraphs of the body."""
     old = host.paragraphs
     index = chance.choice(
@@ -59,8 +59,8 @@ def planted(
         fragment = json.loads(line)
         copy, original = fragment["thesis"], fragment["source"]
         host, source_host = chance.sample(list(hosts.values()), 2)
-        thesis, offset = _plant(host, copy, chance)
-        source, source_offset = _plant(source_host, original, chance)
+        thesis, offset = plant(host, copy, chance)
+        source, source_offset = plant(source_host, original, chance)
         yield thesis, source, Passage(offset, len(copy), source_offset, len(original), Kind.ALTERED)
 
 

@@ -8,7 +8,7 @@ from itertools import permutations
 from pathlib import Path
 from time import process_time
 
-from benchmarks.reuse_theses import _plant, work
+from benchmarks.reuse_theses import plant, work
 from textspur.document import Document, Role
 from textspur.enrichment.prose import own_prose
 from textspur.enrichment.style import style_of
@@ -53,7 +53,7 @@ def planted(theses: list[Document], rounds: int) -> dict[str, Counter[str]]:
     chance, tallies = random.Random(0), defaultdict[str, Counter[str]](Counter)
     for host, donor in list(permutations(theses, 2)) * rounds:
         passage = _passage(donor, chance)
-        prepared, start = _plant(host, passage, chance)
+        prepared, start = plant(host, passage, chance)
         truth = start, start + len(passage)
         for method, marks in _marks(prepared.document, chance):
             shared = [_shared(mark, truth) for mark in marks]

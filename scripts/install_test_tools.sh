@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(gcc pkg-config libmariadb-dev fonts-urw-base35 chromium tesseract-ocr-{deu,eng,frk,osd}
+packages=(gcc pkg-config libmariadb-dev fonts-urw-base35 chromium tesseract-ocr-{deu,eng,frk}
   curl wget git)
 if command -v micromamba >/dev/null; then
   conda() { micromamba create --yes --quiet --channel conda-forge --prefix "$@"; }

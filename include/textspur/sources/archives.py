@@ -69,7 +69,7 @@ class _Listing:
         self._spend(zipped.infolist())
         taken = set()
         for index, entry in enumerate(zipped.infolist()):
-            if entry.is_dir():
+            if entry.filename.endswith("/"):  # is_dir() fails on an empty name
                 continue
             name = _name(entry) if _name(entry) not in taken else f"{_name(entry)} ({index})"
             taken.add(name)

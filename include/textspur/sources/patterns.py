@@ -41,6 +41,8 @@ def path_labeller(source: str, pattern: str | None) -> Callable[[str], Labels]:
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
+    if re.search(r"\*\*\*|\*\*/\*\*", pattern):  # matching it could take for ever
+        raise TextspurError("The pattern has *** or **/**. Write ** once.")
     expression, seen = "", set()
     for part in re.split(r"(\{[^}]*\}|\*\*/|\*\*|\*)", pattern.replace("\\", "/").strip("/")):
         if part.startswith("{"):

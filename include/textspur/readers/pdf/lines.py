@@ -61,7 +61,8 @@ def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> li
     if GONE in text:
         texts = [line.replace(GONE, "") for line in texts]
     lefts, rights = np.minimum.reduce(xs), np.maximum.reduce(xs)
-    numbers = [row.tolist() for row in (lefts, tops, rights, bottoms, sizes)]
+    # A file can give a size or a place that is infinite.
+    numbers = np.nan_to_num([lefts, tops, rights, bottoms, sizes], posinf=1e6, neginf=-1e6).tolist()
     return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends))
 
 
