@@ -3,15 +3,18 @@
 Usage: python -m benchmarks.scale small [--documents 1000 10000 100000]
        python -m benchmarks.scale theses [--documents 2000]
        python -m benchmarks.scale dag THESES [--pages 20000]
+       python -m benchmarks.scale submissions|clippings FOLDER
 
 `small` and `theses` load and screen generated text, then run a night with nothing new. `dag` sets
-the DAG beside `textspur ingest`, on byte-distinct copies of a folder's PDFs.
+the DAG beside `textspur ingest`, on byte-distinct copies of a folder's PDFs. The last two load real
+files, for the cost of a page.
 """
 
 import argparse
 import json
 import math
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pypdfium2
@@ -36,16 +39,31 @@ def generated(documents: int, words: int, scratch: Path) -> str:
     summary = json.loads(first.output)
     if summary["loaded"] != documents or json.loads(night.output)["unchanged"] != documents:
         raise SystemExit("Not every document was loaded once.")
-    search = measure([*TEXTSPUR, "search", "the", "--limit", "1"], TEXTSPUR_HOME=str(home))
-    folders = [*home.glob("warehouse.sqlite"), *home.glob("storage/*"), *home.glob("search")]
-    sizes = {path.name: round(_bytes(path) / documents) for path in [archive, *folders]}
     return (
         f"{documents:,} documents of {words:,} words: {1000 * first.cpu / documents:.1f} CPU ms "
         f"each, {first.wall:.0f} s, largest process {first.megabytes:.0f} MB\n"
         f"  a night with nothing new: {night.cpu:.2f} CPU s ({night.cpu / first.cpu:.1%}), "
-        f"{night.megabytes:.0f} MB\n  first search: {search.cpu:.1f} CPU s\n"
-        f"  seconds: {summary['seconds']}\n  bytes a document: {sizes}"
+        f"{night.megabytes:.0f} MB\n  seconds: {summary['seconds']}\n"
+        f"  bytes a document: {_sizes(home, documents)}"
     )
+
+
+def real(folder: Path, kind: str, scratch: Path) -> str:
+    """What a page costs in time and space, with the search index."""
+    home = {"TEXTSPUR_HOME": str(scratch)}
+    load = measure([*TEXTSPUR, "ingest", str(folder), "--kind", kind, "--json"], **home)
+    search = measure([*TEXTSPUR, "search", "the", "--limit", "1"], **home)
+    pages = json.loads(load.output)["pages"]
+    return (
+        f"{pages:,} pages: {1000 * load.cpu / pages:.1f} CPU ms each, and "
+        f"{1000 * search.cpu / pages:.1f} for the search index\n"
+        f"  bytes a page: {_sizes(scratch, pages)}"
+    )
+
+
+def _sizes(home: Path, count: int) -> dict[str, int]:
+    places = [*home.glob("warehouse.sqlite"), *home.glob("storage/*"), *home.glob("search")]
+    return {place.name: size for place in places if (size := round(_bytes(place) / count))}
 
 
 def _bytes(path: Path) -> int:
@@ -78,19 +96,24 @@ def dag(theses: Path, pages: int, scratch: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=[*_WORDS, "dag"])
-    parser.add_argument("theses", type=Path, nargs="?")
+    parser.add_argument("what", choices=[*_WORDS, "dag", "submissions", "clippings"])
+    parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--documents", type=int, nargs="+")
     parser.add_argument("--pages", type=int, default=20_000)
     arguments = parser.parse_args()
-    if arguments.what == "dag":
+    what, folder = arguments.what, arguments.folder
+    if what in _WORDS:
+        usual = [1_000, 10_000, 100_000] if what == "small" else [2_000]
+        jobs = [partial(generated, count, _WORDS[what]) for count in arguments.documents or usual]
+    elif not folder:
+        parser.error(f"{what} needs a folder.")
+    elif what == "dag":
+        jobs = [partial(dag, folder.resolve(), arguments.pages)]
+    else:
+        jobs = [partial(real, folder, what)]
+    for job in jobs:
         with tempfile.TemporaryDirectory() as scratch:
-            print(dag(arguments.theses, arguments.pages, Path(scratch)))
-        return
-    usual = [1_000, 10_000, 100_000] if arguments.what == "small" else [2_000]
-    for documents in arguments.documents or usual:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(generated(documents, _WORDS[arguments.what], Path(scratch)), flush=True)
+            print(job(Path(scratch)), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 
 from tests.support.archive import ingest, prose, put, records, statuses, zipped
@@ -47,6 +49,12 @@ def test_a_cut_off_zip_is_named_until_it_is_whole(share):
     put(share / "a.zip", moodle())
     assert ingest(share)["loaded"] == 2
     assert "a.zip" not in statuses()
+
+
+def test_an_entry_with_no_name_does_not_end_the_run(share):
+    put(share / "a.zip", zipped({zipfile.ZipInfo(""): "x", "b.txt": prose(1, 2)}))
+    ingest(share)
+    assert statuses()["a.zip/b.txt"]["status"] == "ok"
 
 
 def test_names_stay_inside_the_archive(share, tmp_path):

@@ -41,7 +41,12 @@ def test_date_spellings(date):
 
 @pytest.mark.parametrize(
     ("date", "cause"),
-    [("03/04/2024", "day or the month"), ("März 2024", "not a whole date"), ("bald", "no date")],
+    [
+        ("03/04/2024", "day or the month"),
+        ("März 2024", "not a whole date"),
+        ("bald", "no date"),
+        ("31.03.2024 23:" + "9" * 40, "no date"),
+    ],
 )
 def test_an_unclear_date_stays_unknown_and_is_named(date, cause):
     warnings = []

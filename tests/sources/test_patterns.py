@@ -50,3 +50,9 @@ def test_the_source_itself_may_name_the_semester():
 def test_a_misspelt_placeholder_is_named():
     with pytest.raises(TextspurError, match="semster"):
         told("{semster}/*", "a")
+
+
+@pytest.mark.parametrize("pattern", ["a/***/b", "**/**/{name}"])
+def test_a_row_of_stars_is_refused(pattern):
+    with pytest.raises(TextspurError, match="once"):
+        told(pattern, "a")
