@@ -74,3 +74,9 @@ def test_the_image_has_its_files_and_does_not_run_as_root(folder):
     for service in services(folder).values():
         if service["image"] == "textspur":
             assert all(v["target"] in owned for v in service["volumes"] if v["type"] == "volume")
+
+
+def test_the_image_installs_only_the_extras_that_it_names():
+    assert re.findall(r"(-\S+) requirements.txt", (ROOT / "Dockerfile").read_text()) == [
+        "--constraint"
+    ]

@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
-from textspur.storage.filesystems import S3Options, filesystem, is_s3, plain_s3_errors
+from textspur.storage.filesystems import S3Options, changed_at, filesystem, is_s3, plain_s3_errors
 from textspur.warehouse.writes import in_groups
 
 _THREADS = 8
@@ -25,7 +24,7 @@ class Objects:
         strictly = {} if is_s3(self.url) else {"on_error": _unless_gone}
         found = self._files.find(f"{self.url}/{prefix}", detail=True, **strictly)
         return {
-            path.removeprefix(root): (info["size"], _changed(info))
+            path.removeprefix(root): (info["size"], round(1000 * changed_at(info)))
             for path, info in found.items()
             if info["type"] == "file" and not path.endswith("/")
         }
@@ -61,10 +60,6 @@ def _unless_gone(error: OSError) -> None:
     """fsspec would pass over a folder that cannot be read."""
     if not isinstance(error, FileNotFoundError):
         raise error
-
-
-def _changed(info: dict[str, Any]) -> int:
-    return round(1000 * (info["mtime"] if "mtime" in info else info["LastModified"].timestamp()))
 
 
 def _each(work: Callable[[str], None], keys: Iterable[str]) -> None:

@@ -20,7 +20,7 @@ from textspur.backup.erasures import repeat_erasures
 from textspur.backup.folder import Backup
 from textspur.backup.objects import Objects
 from textspur.backup.rows import all_rows
-from textspur.dossiers.objects import file_key
+from textspur.dossiers.objects import file_key, page_prefix, tei_key
 from textspur.outcome import TextspurError
 from textspur.screening.indexing import INDEX
 from textspur.search import position
@@ -29,6 +29,7 @@ from textspur.storage.contents import original_key
 from textspur.storage.store import Store
 from textspur.warehouse.clippings_schema import fact_page
 from textspur.warehouse.database import Warehouse
+from textspur.warehouse.reports import app_report, report_object
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.writes import insert_columns
 from textspur.workspace import Workspace
@@ -120,12 +121,21 @@ def _require_same_history(backup: Backup, connection: Connection) -> None:
 
 
 def _unwanted(backup: Backup, keys: set[str], connection: Connection) -> list[str]:
-    """What has left the storage, but no file on record that it has merely lost."""
+    """What has left the storage, but nothing on record that it has merely lost."""
     held = set(connection.scalars(select(fact_submission.c.sha256)))
-    pages = connection.execute(select(*fact_page.c["sha256", "colour_sha256"]))
-    wanted = keys | {file_key(sha256) for row in pages for sha256 in row if sha256}
-    gone = Objects(backup.storage, {}).stamps().keys() - wanted
-    return [key for key in gone if held.isdisjoint(re.findall("[0-9a-f]{64}", key))]
+    held.update(map(report_object, connection.scalars(select(app_report.c.report_key))))
+    pages = select(*fact_page.c["submission_key", "frame", "sha256", "colour_sha256"])
+    for article, frame, *files in connection.execute(pages):
+        held.add(tei_key(article))
+        for sha256 in filter(None, files):
+            held.update((file_key(sha256), page_prefix(sha256, frame)))
+    gone = Objects(backup.storage, {}).stamps().keys() - keys
+    return [key for key in gone if held.isdisjoint(_names(key))]
+
+
+def _names(key: str) -> list[str]:
+    """What a row may know an object by: its key, a folder of it, or its content's hash."""
+    return [key, *map(str, Path(key).parents), *re.findall("[0-9a-f]{64}", key)]
 
 
 def _lacking(backup: Backup, connection: Connection) -> int:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from textspur.deep.stored import vectors_folder
 from textspur.keys import key_of_hash
 from textspur.outcome import TextspurError
-from textspur.sources.file import File, is_upload
+from textspur.sources.file import File, Work, is_upload
 from textspur.sources.presence import Presence
 from textspur.stages.artifacts import Batch, Stage, files_of, run_prefix
 from textspur.storage.contents import extraction_key, original_key
@@ -73,10 +73,11 @@ def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
             # Under the lock, so that no loader takes up one of them meanwhile.
             tombstones.count_erasure(connection)
             for sha256 in unheld(connection, group):
+                # First, since `write_scans` tells by it whether it has come too late.
+                store.remove(original_key(sha256))
                 store.remove(extraction_key(sha256, "").rpartition("/")[0])
                 store.remove(scans_key(sha256))
                 store.remove(vectors_folder(sha256))
-                store.remove(original_key(sha256))
 
         workspace.warehouse.write(write)
 
@@ -100,12 +101,21 @@ def drop_erased_artifacts(workspace: Workspace) -> None:
             files = _listed_files(store, batch, names)
             noted = _unloaded(workspace, batch) - {file.sha256 for file in files}
             erased = erased_among(workspace, files + _noted_files(store, batch, noted))
+            erased += _erased_articles(workspace, files)
             # They may have been extracted and never loaded, so that nothing else leads to them.
             drop_contents(workspace, {file.sha256 for file in erased if file.sha256})
             # A stage that was at work may have written to a batch that was removed.
             is_remnant = any(map(_is_stage, names)) and not store.exists(batch.work_key)
             if erased or is_remnant:
                 clear_batch(workspace, batch)
+
+
+def _erased_articles(workspace: Workspace, files: list[File]) -> list[File]:
+    """By content alone: another page may have taken an erased one's name."""
+    with workspace.warehouse.reading() as connection:
+        gone = unheld(connection, {file.sha256 for file in files if file.clipping and file.sha256})
+        contents = [File(location="", sha256=sha256) for sha256 in gone]
+        return tombstones.buried(connection, contents, workspace.settings.semesters)
 
 
 def clear_run(workspace: Workspace, run: str) -> None:
@@ -124,6 +134,12 @@ def noted_contents(store: Store) -> set[str]:
     """What the runs that have not been cleared away have stored."""
     batches = (batch for run in store.children("runs") for batch in _batches(store, run))
     return {sha256 for batch in batches for sha256 in store.children(batch.notes_prefix)}
+
+
+def has_dossiers(store: Store) -> bool:
+    """Whether one of those runs makes articles, which it stores without a note."""
+    batches = (batch for run in store.children("runs") for batch in _batches(store, run))
+    return any(f.work is Work.DOSSIER for batch in batches for f in _listed_files(store, batch, []))
 
 
 def _batches(store: Store, run: str) -> list[Batch]:

@@ -16,6 +16,7 @@ from textspur.stages.counts import Counts
 from textspur.stages.erased import clear_batch, discard, erased_among
 from textspur.stages.recipes import Recipes
 from textspur.storage.contents import extraction_key, original_key
+from textspur.storage.scans import scans_key
 from textspur.warehouse import changes, schema
 from textspur.warehouse.dimensions import Dimensions
 from textspur.warehouse.documents import DocumentRows
@@ -83,8 +84,9 @@ def _load_part(
     if seen and not all(map(store.exists, [*texts, *map(original_key, wanted & fresh)])):
         raise TextspurError("An erasure took a text that was being loaded. Load it again.")
     originals = [original_key(f.sha256) for f in files if f.sha256 and f.work is not Work.RELABEL]
+    scans = [scans_key(sha256) for sha256 in wanted if documents[sha256].scanned_pages]
     # No row may outlast a power cut without the objects that it refers to.
-    with store.flushing([*texts, *originals]):
+    with store.flushing([*texts, *originals, *scans]):
         for sha256 in sorted(wanted):
             rows.add(sha256, documents[sha256])
         keys = pa.array(map(key_of_hash, wanted), pa.int64())

@@ -1,5 +1,6 @@
 """Summary: add up a run, record it, and clear its artifacts away if it has succeeded."""
 
+import time
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, func, select
 
 from textspur.screening.decisions import Verdict
 from textspur.screening.lost_texts import count_lost
-from textspur.stages.artifacts import Batch
+from textspur.stages.artifacts import Batch, run_prefix
 from textspur.stages.counts import Counts, Summary
 from textspur.stages.discover import Plan, plan_key
 from textspur.stages.dossiers import sweep_replaced
@@ -65,7 +66,9 @@ def summarise(workspace: Workspace, name: str, errors: Sequence[str] = ()) -> Su
     with warehouse.reading() as connection:
         expired = runs_older_than(connection, left, _KEEP_FAILED)
     for old in expired:
-        clear_run(workspace, str(old))
+        # A first load, or OCR, may still be at work after that time.
+        if time.time() - store.last_written(run_prefix(str(old))) > _KEEP_FAILED.total_seconds():
+            clear_run(workspace, str(old))
     return summary
 
 

@@ -37,5 +37,10 @@ def plain_s3_errors() -> Iterator[None]:
         raise
 
 
+def changed_at(info: dict[str, Any]) -> float:
+    """The Unix time of an entry in a listing."""
+    return info["mtime"] if "mtime" in info else info["LastModified"].timestamp()
+
+
 def is_s3(url: str) -> bool:
     return url.startswith("s3://")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from textspur.scan import Scan
-from textspur.storage.contents import read_packed, write_packed
+from textspur.storage.contents import OriginalLost, original_key, read_packed, write_packed
 from textspur.storage.store import Store
 
 
@@ -18,7 +18,11 @@ def scans_key(sha256: str) -> str:
 
 
 def write_scans(store: Store, sha256: str, recipe: str, pages: dict[int, Scan]) -> None:
+    """OCR takes hours, and what it has read must not outlast an erasure in that time."""
     write_packed(store, scans_key(sha256), _Stored(recipe, pages))
+    if not store.exists(original_key(sha256)):
+        store.remove(scans_key(sha256))
+        raise OriginalLost(f"The stored file {sha256} has gone while OCR was reading it.")
 
 
 def stored_scans(store: Store, sha256: str, recipe: str | None = None) -> dict[int, Scan]:

@@ -17,7 +17,7 @@ from textspur.keys import digest
 from textspur.outcome import TextspurError
 from textspur.settings import home
 from textspur.storage.claims import abandoned, claimed
-from textspur.storage.filesystems import S3Options, filesystem, is_s3, plain_s3_errors
+from textspur.storage.filesystems import S3Options, changed_at, filesystem, is_s3, plain_s3_errors
 
 # Local files are written here and then renamed.
 _UNFINISHED = "unfinished"
@@ -142,6 +142,12 @@ class Store:
             f"{self.url}/{prefix}".removeprefix("s3://")
         }
         return sorted(path.rpartition("/")[2] for path in inner)
+
+    @plain_s3_errors()
+    def last_written(self, prefix: str) -> float:
+        """The Unix time of the newest object under it, or 0."""
+        listed = self._files.find(f"{self.url}/{prefix}", detail=True).values()
+        return max((changed_at(info) for info in listed if info["type"] == "file"), default=0)
 
     @plain_s3_errors()
     def remove(self, prefix: str) -> None:

@@ -1,10 +1,12 @@
 """What is stored of the articles of clipping collections."""
 
+import os
 from collections.abc import Collection, Iterator
 
 from sqlalchemy import select
 
 from textspur.dossiers import catalogue, objects
+from textspur.dossiers.listing import folders_in, name_of
 from textspur.settings import Kind
 from textspur.sources.file import File, Work
 from textspur.sources.labelling import Source
@@ -25,24 +27,40 @@ def incomplete_articles(workspace: Workspace, document_keys: Collection[int]) ->
 
 
 def dossiers_of(workspace: Workspace, document_keys: Collection[int]) -> Iterator[File]:
-    """As a run with --again would take them."""
+    """As a run with --again would take them, unless that would drop an article."""
     holding = select(fact_article.c.dossier_key).join(fact_submission)
     holding = holding.where(_document_key.in_(document_keys)).correlate(None)
     with workspace.warehouse.reading() as connection:
         dossiers = catalogue.dossiers(connection, dim_dossier.c.dossier_key.in_(holding))
-    locations = {one.location for one in dossiers}
+    keys = {one.location: one.dossier_key for one in dossiers}
     roots = {(one.collection, one.location.removesuffix(one.path).rstrip("/")) for one in dossiers}
     for collection, root in sorted(roots):
         scan = Scan(Source(collection, Kind.CLIPPINGS, root), root, frozenset())
         for file in due_dossiers(workspace, Request(again=True, scans=True), scan, Summary()):
-            if file.work is Work.DOSSIER and file.location in locations:
+            key = keys.get(file.location) if file.work is Work.DOSSIER else None
+            if key is not None and _has_its_pages(workspace, file, key):
                 yield file
+
+
+def _has_its_pages(workspace: Workspace, dossier: File, dossier_key: int) -> bool:
+    """In the folder, or in storage if that has vanished. Else a PDF may be a page's last copy."""
+    with workspace.warehouse.reading() as connection:
+        pages = catalogue.pages(connection, fact_article.c.dossier_key == dossier_key)
+    if dossier.address:
+        folders = folders_in(os.fsdecode(dossier.address), workspace.s3, set())
+        names = {name_of(file.location) for file in folders.get(dossier.location, ())}
+        return {page.file for page in pages} <= names
+    return all(workspace.store.size(key) for page in pages for key in _files(page))
+
+
+def _files(page: catalogue.Page) -> Iterator[str]:
+    return map(objects.file_key, filter(None, (page.sha256, page.colour_sha256)))
 
 
 def _keys(article: catalogue.Article) -> Iterator[str]:
     yield from filter(None, (article.pdf, article.tei, article.title_region))
     for page in article.pages:
         yield from (page.thumbnail, page.view)
-        yield from map(objects.file_key, filter(None, (page.sha256, page.colour_sha256)))
+        yield from _files(page)
         for picture in page.pictures:
             yield from (picture.image, picture.thumbnail)

@@ -43,7 +43,8 @@ class Kind(StrEnum):
     ROWS_MISSING = "rows_missing", "The document lacks rows. --repair loads it again."
     ARTICLE_INCOMPLETE = (
         "article_incomplete",
-        "Its text, rows, PDF, TEI or an image is missing. --repair makes its dossier again.",
+        "Its text, rows, PDF, TEI or an image is missing. --repair makes its dossier again, if "
+        "all its pages are at hand. Otherwise restore it from a backup.",
     )
     REPORT_MISSING = (
         "report_missing",
