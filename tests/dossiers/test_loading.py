@@ -1,5 +1,6 @@
 import io
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from lxml import etree
@@ -7,8 +8,20 @@ from PIL import Image
 from pypdf import PdfReader
 
 from tests.dossiers.support import articles, clippings, drawn, encoded, fill, outline, page
-from tests.support.archive import command, ingest, put, records, rows, snapshot, statuses
-from textspur.dossiers import listing, reading, splitting
+from tests.support.archive import (
+    command,
+    ingest,
+    pdf,
+    prose,
+    put,
+    records,
+    rows,
+    snapshot,
+    statuses,
+)
+from textspur.dossiers import listing, publishing, reading, splitting
+from textspur.outcome import TextspurError
+from textspur.sources.file import File
 from textspur.workspace import Workspace
 
 HARBOUR, BRIDGE, ORCHARD = "Harbour Opens Again", "New Bridge Planned", "Orchard Wins Prize"
@@ -194,3 +207,46 @@ def test_a_short_note_is_cut_out_whole(share, ocr, workspace):
     assert [one["short_note"] for one in clippings(share)] == [True]
     region = Image.open(io.BytesIO(workspace.store.read(articles()[0].title_region)))
     assert region.size == pytest.approx((730, 255), abs=50)
+
+
+def test_submissions_become_clippings_only_through_the_settings(share, ocr, configure):
+    put(share / "theses/WS1990/old.pdf", pdf(prose(1)))
+    ingest(share / "theses", "--collection", "theses")
+    for folder in ("theses", "theses/WS1990"):
+        assert "holds submissions" in command("clippings", share / folder, code=1).output
+    assert ingest(share / "theses")["unchanged"] == 1
+
+    fill(share / "port", "bridge")
+    assert [one["title"] for one in clippings(share)] == [BRIDGE]
+    (error,) = ingest(share / "theses", "--kind", "clippings", code=1)["errors"]
+    assert "holds submissions" in error and len(articles()) == 1
+
+    configure(f'[collections.press]\nsource = "{share}/theses"\nkind = "clippings"')
+    ingest()
+    assert len(articles()) == 2
+
+
+def test_a_run_that_breaks_off_leaves_no_article_in_storage(share, ocr, home, monkeypatch):
+    def break_off(*_):
+        raise TextspurError("Broken off.")
+
+    fill(share, "bridge")
+    with monkeypatch.context() as broken:
+        broken.setattr(publishing.Publisher, "closing", break_off)
+        assert "Broken off" in command("clippings", share, "--workers", 1, code=1).output
+    fill(share, "orchard")
+    clippings(share)
+    assert len(list(home.glob("storage/originals/*/*"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("ages", "waits"),
+    [([2, 7, 12], [13]), ([0, 0, 0], [1]), ([2, 50, 50, 50], []), ([20, 900, 1_800], [40])],
+)
+def test_a_slow_copy_is_given_time_by_its_own_pace(monkeypatch, ages, waits):
+    files = [File(location="/a/1", address=b"1", stamp=f"1:1:{-age * 10**9}") for age in ages]
+    slept = []
+    monkeypatch.setattr(listing, "walk", lambda *_: files)
+    monkeypatch.setattr(listing, "time", SimpleNamespace(time=lambda: 0, sleep=slept.append))
+    assert listing.settled_files(File(location="/a"), {}, ()) == files
+    assert slept == waits

@@ -4,6 +4,8 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from itertools import pairwise
+from statistics import median_low
 
 from textspur.keys import digest
 from textspur.outcome import TextspurError
@@ -16,6 +18,8 @@ from textspur.storage.filesystems import S3Options
 _UNFINISHED = (".part", ".crdownload", ".filepart")
 # After so long without a change, such a file is taken for the remains of a broken copy.
 _ABANDONED_SECONDS = 3_600
+# A slow copy is over once three of its usual pauses have passed, or 60 times the usual quiet.
+_PAUSES, _MOST_QUIET, _LATEST_FILES = 3, 60, 10
 
 
 def folders_in(place: str, s3: S3Options, excluded: Container[str]) -> dict[str, list[File]]:
@@ -44,7 +48,7 @@ def settled_files(dossier: File, s3: S3Options, excluded: Container[str]) -> lis
     try:
         # A copy may be busy with a subfolder, and come back.
         tree = list(walk(place, s3, excluded))
-        if (wait := min(QUIET_SECONDS - _age(tree), QUIET_SECONDS)) > 0:
+        if (wait := _quiet(tree) - max(_age(tree), 0)) > 0:
             time.sleep(wait)
             if list(walk(place, s3, excluded)) != tree:
                 return None
@@ -57,8 +61,19 @@ def settled_files(dossier: File, s3: S3Options, excluded: Container[str]) -> lis
     return [file for file in files if file.address]
 
 
+def _quiet(files: Iterable[File]) -> float:
+    """How long nothing must have come. One late page sets no pace."""
+    pauses = [older - newer for newer, older in pairwise(_ages(files)[:_LATEST_FILES])]
+    pace = median_low(pauses) if len(pauses) > 1 else 0
+    return min(max(QUIET_SECONDS, _PAUSES * pace), _MOST_QUIET * QUIET_SECONDS)
+
+
 def _age(files: Iterable[File]) -> float:
-    """By the change time, since copy tools keep a file's date. S3's stamps tell no time."""
+    return min(_ages(files), default=_ABANDONED_SECONDS)
+
+
+def _ages(files: Iterable[File]) -> list[float]:
+    """Newest first, by the change time: copy tools keep a file's date. S3's stamps tell no time."""
     times = (file.stamp.split(":")[2:] for file in files if file.address)
     now = time.time()
-    return min((now - int(one[0]) / 1e9 if one else 0 for one in times), default=_ABANDONED_SECONDS)
+    return sorted(now - int(one[0]) / 1e9 if one else 0 for one in times)

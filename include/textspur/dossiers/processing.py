@@ -13,7 +13,7 @@ from textspur.dossiers.cutters import Cutters
 from textspur.dossiers.folders import folder_at, folder_by_key, moved_here, new_key, place_key
 from textspur.dossiers.listing import name_of, settled_files, signature
 from textspur.dossiers.model import Contents, Folder, PageFile, Sheet, sheets_of
-from textspur.dossiers.publishing import Publisher, Result
+from textspur.dossiers.publishing import Announce, Publisher, Result
 from textspur.dossiers.reading import Reader, take
 from textspur.dossiers.splitting import Piece, pieces_of
 from textspur.outcome import Reason, Refusal
@@ -33,6 +33,7 @@ class Orders(Struct, kw_only=True):
     # Files that are no part of any source.
     excluded: list[str]
     again: bool
+    announce: Announce
 
 
 def process(workspace: Workspace, dossier: File, orders: Orders) -> Iterator[Result]:
@@ -96,7 +97,9 @@ class _Dossier:
             if (said := corrections[sheet.content].starts) is not None
         }
         recipe = "" if orders.again else orders.load_recipe
-        publisher = Publisher(workspace, self._cutters, folder, corrections, recipe)
+        publisher = Publisher(
+            workspace, self._cutters, folder, corrections, recipe, orders.announce
+        )
         for pieces in pieces_of(sheets, self._reader.read, starts, self._contents.stamps):
             yield from filter(None, self._cutters.map(partial(self._article, publisher), pieces))
         for page, refusal in self._left_out.items():

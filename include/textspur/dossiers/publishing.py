@@ -1,7 +1,7 @@
 """An article's document, rows and objects, with the admin's corrections."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import json, structs
 from sqlalchemy import select
@@ -32,6 +32,8 @@ from textspur.warehouse.writes import Row
 from textspur.workspace import Workspace
 
 Result = tuple[File, Document | None]
+# Is told of a content before it is stored, so that it can be cleared away if it is never loaded.
+Announce = Callable[[File], None]
 _BOX_COLUMNS = "box_left", "box_top", "box_right", "box_bottom"
 
 
@@ -64,9 +66,10 @@ class Publisher:
         folder: Folder,
         corrections: Corrections,
         recipe: str,
+        announce: Announce,
     ) -> None:
         """`recipe` is that of the later stages. An empty one has everything made again."""
-        self._store, self._cutters = workspace.store, cutters
+        self._store, self._cutters, self._announce = workspace.store, cutters, announce
         self._folder, self._corrections = folder, corrections
         self._sizes = {file.name: file.size for file in folder.contents.files}
         query = select(*fact_article.c["submission_key", "recipe"]).join(fact_submission)
@@ -89,6 +92,7 @@ class Publisher:
         recipe = digest(VERSION, document, piece.scans, article.title, article.pictures, editions)
         made, is_loaded = self._made.get(key, ("", False))
         if made != recipe:
+            self._announce(File(location="", sha256=sha256))
             self._draw(piece, pictures, sha256, document.metadata.title)
         self._write_tei(key, article, sheets, pictures, said, document)
         row = {

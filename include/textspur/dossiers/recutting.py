@@ -9,7 +9,7 @@ from textspur.dossiers.corrections import corrections_of
 from textspur.dossiers.cutters import Cutters
 from textspur.dossiers.folders import folder_by_key
 from textspur.dossiers.model import Sheet, Wish
-from textspur.dossiers.publishing import Publisher, Result
+from textspur.dossiers.publishing import Announce, Publisher, Result
 from textspur.dossiers.reading import Reader
 from textspur.dossiers.splitting import pieces_of
 from textspur.outcome import Refusal, TextspurError
@@ -17,7 +17,9 @@ from textspur.warehouse.articles import Closing
 from textspur.workspace import Workspace
 
 
-def recut(workspace: Workspace, wish: Wish, load_recipe: str) -> Iterator[Result]:
+def recut(
+    workspace: Workspace, wish: Wish, load_recipe: str, announce: Announce
+) -> Iterator[Result]:
     with workspace.warehouse.reading() as connection:
         found = catalogue.articles_by_key(connection, wish.articles).values()
         articles = sorted(found, key=lambda article: article.position)
@@ -30,7 +32,7 @@ def recut(workspace: Workspace, wish: Wish, load_recipe: str) -> Iterator[Result
     starts = {page.page_key: wish.starts.get(page.page_key, page.position == 1) for page in pages}
     with Cutters(workspace) as cutters:
         read = Reader(workspace, cutters, folder.contents).read
-        publisher = Publisher(workspace, cutters, folder, corrections, load_recipe)
+        publisher = Publisher(workspace, cutters, folder, corrections, load_recipe, announce)
         try:
             for pieces in pieces_of(
                 sheets, read, starts, folder.contents.stamps, articles[0].position

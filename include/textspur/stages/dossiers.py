@@ -12,10 +12,12 @@ from textspur.dossiers import STAMP, VERSION, objects
 from textspur.dossiers.folders import folder_at
 from textspur.dossiers.listing import folder_of, folders_in, name_of, signature
 from textspur.dossiers.model import Wish
+from textspur.dossiers.takeover import require_no_submissions
 from textspur.keys import digest, key_of_hash
 from textspur.outcome import Reason, TextspurError
 from textspur.screening.indexing import drop_from_index
 from textspur.sources.file import File, Work, is_within, relative, shown
+from textspur.stages.artifacts import Batch, note_content
 from textspur.stages.comparison import own_files
 from textspur.stages.counts import Summary
 from textspur.stages.erased import drop_contents, unheld
@@ -43,6 +45,7 @@ def due_dossiers(
         return []
     sweep_replaced(workspace)
     source, place = scan.source, shown(scan.place)
+    require_no_submissions(workspace, place)
     found = folders_in(scan.place, workspace.s3, {*scan.excluded, *own_files(workspace)})
     if any(file.location == place and file.address for file in found.get(folder_of(place), ())):
         raise TextspurError(f"{place} is a file. Clippings are loaded by the folder.")
@@ -76,15 +79,18 @@ def due_dossiers(
     return due
 
 
-def articles_of(workspace: Workspace, dossier: File) -> Iterator[tuple[File, Document | None]]:
+def articles_of(
+    workspace: Workspace, batch: Batch, dossier: File
+) -> Iterator[tuple[File, Document | None]]:
     """Its articles and its pages that are in none, and last the dossier itself."""
     from textspur.dossiers.processing import Orders, process
     from textspur.dossiers.recutting import recut
 
     wish = json.decode(dossier.clipping, type=Wish)
     load_recipe = Recipes(workspace.settings).of_submission(True)
+    announce = partial(note_content, workspace.store, batch)
     if wish.articles:
-        return recut(workspace, wish, load_recipe)
+        return recut(workspace, wish, load_recipe, announce)
     language = ocr_language(workspace, dossier.collection)
     orders = Orders(
         language=language,
@@ -93,6 +99,7 @@ def articles_of(workspace: Workspace, dossier: File) -> Iterator[tuple[File, Doc
         dossier_recipe=_recipe(workspace, dossier.collection),
         excluded=own_files(workspace),
         again=wish.again,
+        announce=announce,
     )
     return process(workspace, dossier, orders)
 

@@ -67,7 +67,7 @@ def _extracted(workspace: Workspace, batch: Batch) -> Iterator[tuple[File, Docum
         elif file.work is Work.DOSSIER:
             from textspur.stages.dossiers import articles_of
 
-            yield from articles_of(workspace, file)
+            yield from articles_of(workspace, batch, file)
         elif file.work in (Work.REDO, Work.RECOGNISE):
             try:
                 yield file, _document(workspace, batch, file, None)
