@@ -83,15 +83,17 @@ def test_a_scan_is_picked_up_once_its_language_is_installed(share, languages):
     assert "Use deu" in command("ingest", share, "--ocr-language", "de", code=2).stderr
 
 
-def test_a_thesis_with_one_scanned_page_is_ok_without_ocr_and_gets_the_page_later(share, languages):
+def test_a_thesis_with_one_scanned_page_is_partial_without_ocr_until_it_is_read(share, languages):
     thesis, whole = pypdfium2.PdfDocument(pdf(*map(prose, range(6)))), io.BytesIO()
     thesis.import_pages(pypdfium2.PdfDocument(encoded(drawn("orchard"), format="PDF")))
     thesis.save(whole)
     put(share / "thesis.pdf", whole.getvalue())
-    assert ingest(share)["partial"] == 0 and "county prize" not in text()
+    assert ingest(share)["reasons"] == {"ocr_missing": 1} and "county prize" not in text()
+    assert records("inspect", share)[0]["advice"] == statuses()["thesis.pdf"]["advice"]
     languages("eng")
     summary = ingest(share)
     assert (summary["loaded"], summary["recognised"]) == (1, 0) and "county prize" in text()
+    assert statuses()["thesis.pdf"]["status"] == "ok"
 
 
 def test_a_lost_original_is_taken_from_the_source_again(share, home):

@@ -166,6 +166,12 @@ class Parser(Guarded):
         try:
             scans = dict(self.recognise(data, document.scanned_pages, language))
         except Refusal as refusal:
-            document.reason, document.detail = refusal.reason, refusal.detail
-            return document, {}
+            return lacking_ocr(document, refusal), {}
         return self.read(data, name, scans), scans
+
+
+def lacking_ocr(document: Document, refusal: Refusal) -> Document:
+    """Even one page that could not be read must show, but not hide another shortfall."""
+    if document.reason not in (None, Reason.OCR_PENDING):
+        return document
+    return msgspec.structs.replace(document, reason=refusal.reason, detail=refusal.detail)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from textspur.document import Document
 from textspur.keys import digest
 from textspur.outcome import Reason, Refusal
+from textspur.readers.parser import lacking_ocr
 from textspur.readers.scan.languages import installed_languages, require
 from textspur.scan import Scan
 from textspur.sources.file import File, Work
@@ -54,10 +55,10 @@ def with_ocr(workspace: Workspace, file: File, document: Document) -> Document:
     except Refusal as refusal:
         lacks_language = refusal.reason is Reason.OCR_MISSING
         file.recipe = (recipes.lacking if lacks_language else recipes.recognised)(language)
+        if lacks_language:
+            return lacking_ocr(document, refusal)
         if not is_scan:
             return document
-        if lacks_language:
-            return replace(document, reason=Reason.OCR_MISSING, detail=refusal.detail)
         return replace(document, reason=Reason.NO_TEXT, detail=f"OCR failed: {refusal.reason}.")
     lacks_language = any(scan.lacking for scan in scans.values())
     file.recipe = (recipes.lacking if lacks_language else recipes.recognised)(language)
