@@ -34,6 +34,8 @@ def paragraphs(document):
     ("pages", "expected"),
     [
         ((OPEN, CLOSED), [[0], [1]]),
+        ((CLOSED, CLOSED), [[0], [1]]),
+        ((OPEN, page(*TAIL[0].blocks, title="Harbour plans fail at last")), [[0, 1]]),
         ((OPEN, TAIL, NOTE, NOTE), [[0, 1], [2], [3]]),
         ((CLOSED, LONG), [[0, 1]]),
         ((NOTE, LONG), [[0], [1]]),

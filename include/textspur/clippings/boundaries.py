@@ -39,6 +39,10 @@ class Leaf(NamedTuple):
         return cls(clipping, title, text, max((box[3] / scan.height for box in boxes), default=0))
 
     @property
+    def opening(self) -> str:
+        return " ".join(line.text for line in self.text.body[:5])
+
+    @property
     def is_short(self) -> bool:
         return sum(len(line.text) for line in self.text.lines) <= SHORT_NOTE_CHARACTERS
 
@@ -64,7 +68,8 @@ def _by_headline(page: Leaf, before: Leaf, first: Leaf) -> float:
         first.title
         and fuzz.ratio(title.text, first.title.text, processor=utils.default_process) > 90
     ):
-        return 0.5
+        # A continuation may repeat the headline, but only a second copy repeats the text too.
+        return 6 if fuzz.ratio(page.opening, first.opening) > 80 else 0.5
     if not title.leads:
         return 3.5 if title.spans else 2.5
     if title.turn or title.spans or title.scale >= _TITLE_SCALE or not first.title:
