@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.dossiers.support import articles
-from tests.web.press import TERMS, add, text_of
+from tests.web.press import TERMS, add, open_to_public, text_of
 from textspur.settings import Kind
 from textspur.sources.labelling import Source
 from textspur.warehouse.sources import register_collection
@@ -162,3 +162,12 @@ def test_an_admin_corrects_a_dossier(press, admin, visitor):
     assert found(visitor, "quay seaside daily")[0] == {key}
     assert "Nothing found" in found(visitor, "", show="pictures")[1]
     assert "Removed a picture" in admin.get("/admin/log").text
+
+
+def test_submissions_stay_out_of_sight_where_their_collection_has_become_clippings(
+    press, site, admin, visitor
+):
+    source = Source("theses", Kind.CLIPPINGS, "")
+    site.workspace.warehouse.write(lambda its: register_collection(its, source))
+    open_to_public(admin, press.keys["theses"])
+    assert "2 articles" in found(visitor, "gumleaf OR bridges")[1]

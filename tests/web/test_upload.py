@@ -1,6 +1,10 @@
+import threading
+
+from tests.dossiers.support import PAGES
 from tests.dossiers.support import page as scanned
 from tests.erasure.remains import remains
 from tests.support.archive import command, ingest, prose, put, statuses, zipped
+from tests.support.servers import wait_for
 from textspur.web import accepting
 
 COPIED = prose("copied", 12)
@@ -87,3 +91,13 @@ def test_a_check_reads_scans_up_to_its_limit(admin, monkeypatch):
     answer = admin.post("/upload/check", files={"file": ("scans.zip", scans)})
     _, read, left = answer.text.split("<tr")
     assert (">checked<" in read, "a check reads at most" in left) == (True, True)
+
+
+def test_an_added_scan_is_read_and_screened_after_the_answer(admin, share):
+    put(share / "WS2019/source.txt", f"{prose('source')} {PAGES['bridge'][1]}")
+    ingest(share)
+    files = {"file": ("old.tif", scanned("bridge"))}
+    assert admin.post("/upload/add", data={"collection": "essays"}, files=files).status_code == 200
+    wait_for(lambda: all(one.name != "ocr" for one in threading.enumerate()), "the end of OCR")
+    scan = statuses()["old.tif"]
+    assert (scan["status"], scan["screening"], scan["share"] > 0.5) == ("ok", "screened", True)

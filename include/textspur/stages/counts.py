@@ -96,6 +96,7 @@ class Summary(Counts):
             lines.append(f"The deep pass has read {self.embedded:,} documents.")
         if self.screened or self.open_findings:
             lines.append(
-                f"Screened {self.screened:,} documents. Findings to review: {self.open_findings:,}."
+                f"Compared {self.screened:,} documents with the archive. "
+                f"Findings to review: {self.open_findings:,}."
             )
         return lines + [f"Note: {warning}" for warning in self.warnings]

@@ -145,3 +145,9 @@ def test_any_damage_gives_a_document_or_a_refusal(changes):
         assert refused.reason in (Reason.DAMAGED, Reason.TOO_LARGE)
     else:
         assert msgspec.json.encode(document)
+
+
+def test_an_infinite_font_size_costs_no_other_line():
+    lines = [show(f"Line {row} of the page goes on.", y=700 - 14 * row) for row in range(4)]
+    vast = show("Vast words on a line of their own", y=600, size="9" * 39)
+    assert read(pdf("".join([vast, *lines]))).text.count("of the page goes on") == 4
