@@ -83,8 +83,7 @@ def main() -> None:
         print(f"{language}: {right} of {labelled} names found, {right} of {found} reports right")
         if counts := tone_counts(sentences, language):
             print(f"{language}: sentiment {dict(counts.most_common())}")
-        if arguments.theses:
-            paths = sorted(arguments.theses.glob(f"{language}-*.pdf"))
+        if arguments.theses and (paths := sorted(arguments.theses.glob(f"{language}-*.pdf"))):
             print(f"{language}: {_cost(paths, language, model)}")
 
 

@@ -1,4 +1,4 @@
-"""Where a pretrained model's files are. Only its name leaves the machine."""
+"""Where a pretrained model's files are. A download is anonymous, and happens once."""
 
 from contextlib import suppress
 from functools import partial
@@ -12,10 +12,14 @@ def model_folder(name: str, only: list[str] | None = None, ignore: list[str] | N
     if Path(name).is_dir():
         return Path(name)
     try:
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import constants, snapshot_download
     except ImportError:
         raise TextspurError('Models need the deep extra: pip install ".[deep]"') from None
-    download = partial(snapshot_download, name, allow_patterns=only, ignore_patterns=ignore)
+    # Or the client would add what else is installed and running, and the token of any login.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    download = partial(
+        snapshot_download, name, allow_patterns=only, ignore_patterns=ignore, token=False
+    )
     try:
         # A copy at hand is not renewed: other weights would outdate all that these have made.
         with suppress(FileNotFoundError):

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import huggingface_hub
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,7 @@ from tests.deep.texts import (
     BAKERY,
     COURT,
     GERMAN,
+    INDEPENDENT,
     ORIGINAL,
     RAILWAY,
     REWORDED,
@@ -18,13 +20,18 @@ from tests.deep.texts import (
 )
 from tests.support.archive import command, put, records
 from textspur import deep
-from textspur.deep.align import align_deep
+from textspur.deep.align import CONVINCING, LIKELY, align_deep
+from textspur.deep.compare import Embedded
+from textspur.deep.encoder import load_encoder
 from textspur.deep.index import build_segment, nearest_documents, windows
 from textspur.deep.runs import sentence_runs
 from textspur.deep.sentences import sentence_spans
 from textspur.deep.vectors import Vectors, packed
 from textspur.document import Document, Paragraph, Role
+from textspur.pretrained import model_folder
+from textspur.readers import read
 from textspur.reuse.passage import text_order
+from textspur.settings import Deep, Limits, Screening
 
 SOURCE = within(RAILWAY, ORIGINAL)
 
@@ -53,6 +60,16 @@ def test_a_subject_or_sentences_in_no_order_are_no_reuse(compare, sentences):
     assert compare(within(BAKERY, sentences), "--deep") == []
 
 
+@pytest.mark.parametrize("part", INDEPENDENT)
+def test_what_every_thesis_says_is_no_translation(part):
+    encoder = load_encoder(Deep().model, 1)
+    a, b = (
+        Embedded(read(within(frame, [text]).encode(), Limits()), Screening(), encoder)
+        for frame, text in zip((BAKERY, RAILWAY), INDEPENDENT[part], strict=True)
+    )
+    assert a.compare(b) == []
+
+
 def test_a_list_with_no_stops_is_found_too(share):
     texts = (" ".join(sentences).replace(".", "") for sentences in (GERMAN, ORIGINAL))
     files = [put(share / f"{number}.txt", text) for number, text in enumerate(texts)]
@@ -67,6 +84,13 @@ def test_copied_words_stay_what_they_are(compare):
 def test_a_quoted_translation_does_not_count(compare):
     found = compare(f"{BAKERY * 3}\n\nDort heißt es: „{' '.join(GERMAN)}“\n", "--deep")
     assert {one["excluded"] for one in found} - {"short"} == {"quotation"}
+
+
+def test_a_quoted_translation_need_not_keep_the_marks_of_its_source(share):
+    source = put(share / "source.txt", SOURCE.replace("dancing", '"dancing"'))
+    text = f"{BAKERY * 3}\n\n{' '.join(GERMAN[:3])} „{' '.join(GERMAN[3:])}“ (Doe 2019)\n"
+    found = records("compare", "--deep", put(share / "a.txt", text), source)
+    assert found[-1]["excluded"] == "quotation" and found[-1]["offset"] == text.index("„")
 
 
 def test_only_the_prose_of_the_body_gets_vectors():
@@ -101,6 +125,16 @@ def test_a_planted_run_is_found_exactly_and_from_both_sides(seed, here, there, l
     assert align_deep(texts, both, passages) == []
 
 
+def test_a_loose_translation_counts_only_beside_a_clear_one():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 60, 384))
+    texts = BAKERY * 40, COURT * 40
+    a[5:11] = b[5:11] + 1.45 * noise[:6]
+    ((strength, _),) = sentence_runs(vectors(a), vectors(b))
+    assert LIKELY < strength < CONVINCING and not align_deep(texts, (vectors(a), vectors(b)), [])
+    a[40:46] = b[40:46]
+    assert len(align_deep(texts, (vectors(a), vectors(b)), [])) == 2
+
+
 def test_one_sentence_repeated_gives_no_flood_of_runs():
     same = vectors(np.ones((2_000, 384)))
     assert len(sentence_runs(same, same)) < 10
@@ -122,6 +156,20 @@ def test_a_model_that_cannot_be_used_is_named(share, home, configure):
     configure('[deep]\nmodel = "model"')
     file = put(share / "a.txt", COURT)
     assert f"{home}/model cannot be used" in command("compare", "--deep", file, file, code=1).stderr
+
+
+def test_a_download_is_anonymous(monkeypatch, tmp_path):
+    def download(name, token=None, local_files_only=False, **patterns):
+        if local_files_only:
+            raise FileNotFoundError
+        sent.update(huggingface_hub.utils.build_hf_headers(token=token))
+        return tmp_path
+
+    sent = {}
+    monkeypatch.setenv("HF_TOKEN", "placeholder")
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert model_folder("owner/model") == tmp_path
+    assert list(sent) == ["user-agent"] and "agent/" not in sent["user-agent"]
 
 
 def test_without_the_extra_it_says_what_to_install(share, monkeypatch):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.erasure.remains import remains
@@ -6,6 +8,7 @@ from tests.web.site import Site
 from textspur.enrichment import entities
 from textspur.enrichment.annotation import enrich, waiting
 from textspur.outcome import TextspurError
+from textspur.settings import Deep
 from textspur.workspace import Workspace
 
 VISIT = "Last year Marie Curie gave a wonderful talk at Stanford University before flying to Paris."
@@ -65,6 +68,13 @@ def test_a_missing_model_costs_only_the_entities(load, models, choose, tmp_path)
     assert run() == 2 and "Dresden" in names()
     choose({})
     assert run() == 2 and not names()
+
+
+def test_a_default_model_that_is_installed_is_not_downloaded(models, monkeypatch):
+    monkeypatch.syspath_prepend(Path(models["de"]).parents[1])
+    monkeypatch.delattr(entities, "model_folder")
+    (found,) = entities.entities_in([FLOOD], Deep().entity_models["de"])
+    assert ("place", "Dresden") in found
 
 
 def test_an_erasure_during_the_work_leaves_nothing(load, monkeypatch, home):

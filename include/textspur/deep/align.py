@@ -11,8 +11,10 @@ from textspur.reuse.arrays import Integers, Mask
 from textspur.reuse.passage import Kind, Passage, text_order
 from textspur.reuse.seeds import Seeds
 
-# The strength that makes a passage. In one language, a shared subject alone brings more.
-CONVINCING = {Kind.TRANSLATED: 14.0, Kind.PARAPHRASED: 19.0}
+# The strength that makes a passage. Textbook matter, told independently, adds up to a little less.
+CONVINCING = 19.0
+# A translation needs less if few pairs bring it, so that each is close, or if it is not the first.
+FEW_PAIRS, LIKELY = 4, 14.0
 # If other passages hold most of a run in one text, it may be their echo and needs so much more.
 ECHO = 1.5
 # In characters: what a shortest run must have on both sides, and the longest gap in a passage.
@@ -53,7 +55,7 @@ def align_deep(
     # Most of a summarised text matches nothing in the summary.
     a = _Side(texts[0], vectors[0], [one for one in known if not one.is_summarised])
     b = _Side(texts[1], vectors[1], [one for one in mirrored if not one.is_summarised])
-    passages = []
+    passages: list[Passage] = []
     for strength, run in sentence_runs(*vectors):
         is_new = ~(a.taken[run.a] & b.taken[run.b])
         new = run.select(is_new)
@@ -63,7 +65,9 @@ def align_deep(
         kind = _kind(ours, theirs)
         is_echo = max(a.taken[new.a].mean(), b.taken[new.b].mean()) > 0.5
         is_slight = len(run.a) == SHORTEST_RUN and min(len(ours), len(theirs)) < SUBSTANTIAL
-        if is_slight or strength < CONVINCING[kind] * (ECHO if is_echo else 1):
+        is_backed = len(run.a) <= FEW_PAIRS or any(one.kind is kind for one in passages)
+        needed = LIKELY if kind is Kind.TRANSLATED and is_backed else CONVINCING
+        if is_slight or strength < needed * (ECHO if is_echo else 1):
             continue
         for part in _parts(run, is_new, a, b):
             passages.append(Passage(*a.span(part.a), *b.span(part.b), kind))

@@ -15,6 +15,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
 from textspur.deep.network import INPUT, Shape, network
+from textspur.deep.stock import STOCK, STOCK_LIKENESS
 from textspur.keys import digest
 from textspur.outcome import TextspurError
 from textspur.pretrained import model_folder
@@ -46,7 +47,7 @@ class Encoder:
         ).astype(np.float32)
         # From the weights and not the name, since a hub may put others under the same name.
         sample = (weights[name].ravel()[:_SAMPLE].tobytes() for name in sorted(weights))
-        self.recipe = digest(_VERSION, *sample)
+        self.recipe = digest(_VERSION, STOCK, STOCK_LIKENESS, *sample)
         options = onnxruntime.SessionOptions()
         # A batch for each thread is faster than all threads on one, most of all on a busy machine.
         options.intra_op_num_threads = 1
@@ -54,6 +55,7 @@ class Encoder:
         self._session = onnxruntime.InferenceSession(
             network(weights, shape), options, providers=["CPUExecutionProvider"]
         )
+        self.stock = self.encode(STOCK)
 
     def encode(self, sentences: Sequence[str]) -> Floats:
         """A row for each."""

@@ -7,8 +7,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from textspur.deep.sentences import sentence_spans
+from textspur.deep.stock import STOCK_LIKENESS
 from textspur.document import Document
-from textspur.reuse.arrays import Floats, Integers
+from textspur.reuse.arrays import Floats, Integers, Mask
 
 if TYPE_CHECKING:
     from textspur.deep.encoder import Encoder
@@ -30,8 +31,9 @@ class Vectors(NamedTuple):
     def of(cls, document: Document, encoder: "Encoder") -> Self:
         spans = sentence_spans(document)
         rows = encoder.encode([" ".join(document.text[slice(*span)].split()) for span in spans])
-        starts, ends = np.array(spans, np.int32).reshape(-1, 2).T
-        return cls(starts, ends, packed(rows))
+        kept = is_own(rows, encoder)
+        starts, ends = np.array(spans, np.int32).reshape(-1, 2)[kept].T
+        return cls(starts, ends, packed(rows[kept]))
 
     @classmethod
     def from_table(cls, table: pa.Table) -> Self:
@@ -45,6 +47,12 @@ class Vectors(NamedTuple):
 
     def rows(self) -> Floats:
         return _unit(np.hstack((self.codes >> 4, self.codes & 15)).astype(np.float32) - _MIDDLE)
+
+
+def is_own(rows: Floats, encoder: "Encoder") -> Mask:
+    """Which sentences are no stock sentences."""
+    likeness: Floats = (_unit(rows) @ _unit(encoder.stock).T).max(axis=1)
+    return likeness < STOCK_LIKENESS
 
 
 def packed(rows: Floats) -> NDArray[np.uint8]:

@@ -115,8 +115,12 @@ def _pipeline(model: str) -> "Language":
         import spacy
     except ImportError:
         raise TextspurError('Entities need the deep extra: pip install ".[deep]"') from None
+    # spaCy's own pipelines are also packages of the same name, and then the hub is not asked.
+    owner, _, package = model.partition("/")
+    is_installed = owner == "spacy" and spacy.util.is_package(package)
+    place = package if is_installed else model_folder(model, ignore=["*.whl"])
     try:
-        pipeline = spacy.load(model_folder(model, ignore=["*.whl"]), exclude=_UNUSED)
+        pipeline = spacy.load(place, exclude=_UNUSED)
     except (OSError, ValueError) as error:
         raise TextspurError(f"{model} is no spaCy pipeline that can be used: {error}") from None
     if not any("doc.ents" in pipeline.get_pipe_meta(name).assigns for name in pipeline.pipe_names):

@@ -123,9 +123,9 @@ def _standing_spans(
         if unquoted < COPIED_CONTEXT:
             continue
         marks_there = _count(source_marks, passage.source_offset, passage.source_end)
-        # To quote the source takes two marks more than it has.
+        # To quote the source takes two marks more than it has, unless its wording is not kept.
         marks_here = _count(own.marks, passage.offset, passage.end)
-        is_copied = marks_there > 0 and marks_here < marks_there + 2
+        is_copied = not passage.is_deep and marks_there > 0 and marks_here < marks_there + 2
         is_stray = not _count(own.marks, passage.offset - STRAY, passage.end)
         is_reworded = passage.kind is not Kind.VERBATIM and unquoted > REWORDED * passage.length
         for region, start, end in regions.cut(passage.offset, passage.end):
