@@ -7,7 +7,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
+from itertools import combinations, compress
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ from textspur.deep.compare import Embedded
 from textspur.deep.encoder import Encoder, load_encoder
 from textspur.deep.index import build_segment, nearest_documents, windows
 from textspur.deep.sentences import sentence_spans
-from textspur.deep.vectors import Vectors, packed
+from textspur.deep.vectors import Vectors, is_own, packed
 from textspur.document import Document
 from textspur.readers import read
 from textspur.reuse.compare import Prepared
@@ -74,9 +74,10 @@ def _planted(host: Embedded, text: str, chance: random.Random) -> tuple[Embedded
     spans = sentence_spans(result.document)
     texts = [_text(result.document, *span) for span in spans]
     new = [one for one in texts if one not in old]
-    old.update(zip(new, packed(encoder().encode(new)), strict=True))
-    starts, ends = np.array(spans).T
-    result.vectors = Vectors(starts, ends, np.array([old[one] for one in texts]))
+    rows = encoder().encode(new)
+    old.update(compress(zip(new, packed(rows), strict=True), is_own(rows, encoder())))
+    starts, ends = np.array(spans)[[one in old for one in texts]].T
+    result.vectors = Vectors(starts, ends, np.array([old[one] for one in texts if one in old]))
     return result, at
 
 
