@@ -77,8 +77,7 @@ def dag(theses: Path, pages: int, scratch: Path) -> str:
     homes = {name: str(scratch / name) for name in ("ingest", "run")}
     # Airflow's database is made once, not for each run.
     measure([*TEXTSPUR, "airflow", "version"], TEXTSPUR_HOME=homes["run"])
-    # As references, the copies are indexed but not screened against each other, which would be
-    # the same work on both sides and hide the DAG's overhead.
+    # As references, the copies are still aligned with each other, but yield no findings.
     (settings := scratch / "textspur.toml").write_text(
         f'[collections.books]\nsource = "{archive}"\nkind = "references"'
     )

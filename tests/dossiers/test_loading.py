@@ -152,6 +152,18 @@ def test_without_the_language_the_pages_wait(share, ocr, monkeypatch, tmp_path):
     assert [one["status"] for one in statuses().values()] == ["ok"]
 
 
+def test_articles_stay_while_their_pages_cannot_be_read(share, ocr, monkeypatch, tmp_path):
+    fill(share / "a", "bridge")
+    clippings(share)
+    with monkeypatch.context() as bare:
+        bare.setenv("TESSDATA_PREFIX", str(tmp_path))
+        ingest(share, "--ocr-language", "deu")
+        assert "tesseract-ocr-deu" in statuses()["a"]["advice"]
+        assert outline() == [(BRIDGE, ["1.tif"])]
+    ingest(share, "--ocr-language", "eng")
+    assert list(statuses()) == ["a/1.tif"] and outline() == [(BRIDGE, ["1.tif"])]
+
+
 def test_a_renamed_folder_is_the_same_dossier_and_a_vanished_one_stays(share, ocr, configure):
     fill(share / "old", "harbour", "continued")
     fill(share / "other", "bridge")

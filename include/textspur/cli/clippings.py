@@ -39,7 +39,6 @@ def clippings(
     FOLDER and each folder in it is a dossier. What is unchanged is not read again.
     """
     from textspur.dossiers.exporting import write_articles
-    from textspur.dossiers.takeover import require_no_submissions
     from textspur.readers.scan.languages import check_name
     from textspur.runner.ingest import ingest
     from textspur.settings import Kind, absolute
@@ -57,8 +56,6 @@ def clippings(
         raise click.UsageError("--out lies in FOLDER, where its files would be taken for pages.")
     request = Request((folder,), collection, Kind.CLIPPINGS, ocr_language=ocr_language)
     with Workspace() as workspace:
-        # A run would first remember the folder as a source of clippings.
-        require_no_submissions(workspace, place)
         with progress_bar() as progress:
             summary = ingest(workspace, request, workers, progress)
         if summary.errors:

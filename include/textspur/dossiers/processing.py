@@ -24,6 +24,8 @@ from textspur.warehouse.clippings_schema import fact_article, fact_page
 from textspur.warehouse.submissions import location_key
 from textspur.workspace import Workspace
 
+_PASSING = Reason.UNREADABLE, Reason.OCR_MISSING
+
 
 class Orders(Struct, kw_only=True):
     language: str | None
@@ -42,9 +44,9 @@ def process(workspace: Workspace, dossier: File, orders: Orders) -> Iterator[Res
         if folder := work.read():
             yield from work.results(folder)
         else:
-            path, detail = dossier.path or name_of(dossier.location), "It is a folder."
+            path, why = dossier.path or name_of(dossier.location), work.obstacle
             note = File(location=dossier.location, collection=dossier.collection, path=path)
-            yield structs.replace(note, reason=Reason.CHANGING, detail=detail), None
+            yield structs.replace(note, reason=why.reason, detail=why.detail), None
 
 
 class _Dossier:
@@ -61,9 +63,10 @@ class _Dossier:
         self._sheets: list[Sheet] = []
         # By file and frame, the files and pages that are in no article.
         self._left_out: dict[tuple[str, int], Refusal] = {}
+        self.obstacle = Refusal(Reason.CHANGING, "It is a folder.")
 
     def read(self) -> Folder | None:
-        """None if it is not complete. What OCR has read until then is kept."""
+        """None if it must wait for its `obstacle` to go. What OCR has read until then is kept."""
         with self._workspace.warehouse.reading() as connection:
             folder = folder_at(connection, self._place.location)
         before = folder.contents.files if folder else []
@@ -79,8 +82,24 @@ class _Dossier:
         self._examine(self._sheets_of(folder))
         if (now := self._listed()) is None or signature(now) != signature(listed):
             return None
+        if passing := self._passing_loss(folder.dossier_key, before):
+            stays = "The folder's articles stay as they are until all their pages can be read."
+            self.obstacle = Refusal(passing.reason, f"{passing.detail} {stays}".strip())
+            return None
         self._stamp = signature(listed)
         return folder
+
+    def _passing_loss(self, dossier_key: int, before: list[PageFile]) -> Refusal | None:
+        """Why a page of a loaded article cannot be read just now, which must not remove it."""
+        held = self._held(dossier_key)
+        names = {sheet.file for sheet in sheets_of(dossier_key, before) if sheet.page_key in held}
+        lost = (why for (name, _), why in self._left_out.items() if name in names)
+        return next((why for why in lost if why.reason in _PASSING), None)
+
+    def _held(self, dossier_key: int) -> set[int]:
+        query = select(fact_page.c.page_key).join(fact_article).filter_by(dossier_key=dossier_key)
+        with self._workspace.warehouse.reading() as connection:
+            return set(connection.scalars(query))
 
     def results(self, folder: Folder) -> Iterator[Result]:
         workspace, orders, place = self._workspace, self._orders, self._place
@@ -136,10 +155,9 @@ class _Dossier:
 
     def _corrections(self, folder: Folder, sheets: list[Sheet]) -> tuple[Corrections, list[Sheet]]:
         """Also the pages that are not erased. One that was erased in another dossier stays here."""
-        query = select(fact_page.c.page_key).join(fact_article)
         with self._workspace.warehouse.reading() as connection:
             said = corrections_of(connection, (sheet.sha256 for sheet in sheets))
-            held = set(connection.scalars(query.filter_by(dossier_key=folder.dossier_key)))
+        held = self._held(folder.dossier_key)
         return said, [s for s in sheets if s.page_key in held or not said[s.content].is_erased]
 
     def _examine(self, sheets: list[Sheet]) -> None:
@@ -156,9 +174,8 @@ class _Dossier:
         try:
             clipping = self._reader.read(sheet, again=self._orders.again).clipping
         except Refusal as refusal:
-            return Refusal(
-                refusal.reason, refusal.detail
-            )  # without its frames, which hold the file
+            # Without its frames, which hold the file.
+            return Refusal(refusal.reason, refusal.detail)
         return Refusal(Reason.BLANK) if clipping.content is Content.BLANK else clipping
 
     def _article(self, publisher: Publisher, piece: Piece) -> Result | None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from textspur.deep.stored import vectors_folder
 from textspur.keys import key_of_hash
 from textspur.outcome import TextspurError
-from textspur.sources.file import File, Work, is_upload
+from textspur.sources.file import File, is_upload
 from textspur.sources.presence import Presence
 from textspur.stages.artifacts import Batch, Stage, files_of, run_prefix
 from textspur.storage.contents import extraction_key, original_key
@@ -134,12 +134,6 @@ def noted_contents(store: Store) -> set[str]:
     """What the runs that have not been cleared away have stored."""
     batches = (batch for run in store.children("runs") for batch in _batches(store, run))
     return {sha256 for batch in batches for sha256 in store.children(batch.notes_prefix)}
-
-
-def has_dossiers(store: Store) -> bool:
-    """Whether one of those runs makes articles, which it stores without a note."""
-    batches = (batch for run in store.children("runs") for batch in _batches(store, run))
-    return any(f.work is Work.DOSSIER for batch in batches for f in _listed_files(store, batch, []))
 
 
 def _batches(store: Store, run: str) -> list[Batch]:

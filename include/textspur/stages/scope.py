@@ -9,7 +9,7 @@ from textspur.outcome import TextspurError
 from textspur.readers.scan.languages import check_name
 from textspur.semester import Semester
 from textspur.settings import Kind, absolute, settings_path
-from textspur.sources.file import is_within
+from textspur.sources.file import is_within, shown
 from textspur.sources.labelling import Source, find_manifest, read_rows
 from textspur.sources.patterns import path_labeller
 from textspur.storage.filesystems import filesystem
@@ -138,6 +138,10 @@ class Scope:
         kind = self._kinds.get(name or "", request.kind or Kind.SUBMISSIONS)
         if request.kind not in (None, kind):
             raise TextspurError(f'The collection "{name}" holds {kind}, not {request.kind}.')
+        if kind is Kind.CLIPPINGS:
+            from textspur.dossiers.takeover import require_no_submissions
+
+            require_no_submissions(self._workspace, shown(place))
         is_folder = filesystem(place, self._workspace.s3).isdir(place)
         url = place if is_folder else place.rpartition("/")[0] or "/"
         before = (

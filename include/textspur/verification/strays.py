@@ -1,15 +1,12 @@
 """Contents that no submission has, and that no run is about to load."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 
 from sqlalchemy import select
 
 from textspur.sources.file import File
-from textspur.stages.erased import drop_contents, has_dossiers, noted_contents, unheld
-from textspur.storage.contents import original_key
-from textspur.storage.store import Store
+from textspur.stages.erased import drop_contents, noted_contents, unheld
 from textspur.verification.faults import Fault, Kind
 from textspur.warehouse import tombstones
 from textspur.warehouse.clippings_schema import etl_replaced
@@ -29,8 +26,6 @@ def find(workspace: Workspace) -> Iterator[Fault]:
                 suspects |= {sha256: keys[sha256] for sha256 in unheld(connection, keys)}
     # A note goes only once its content is loaded or gone, so the order of these looks matters.
     unnoted = suspects.keys() - noted_contents(store) if suspects else set()
-    if unnoted and has_dossiers(store):
-        unnoted = {sha256 for sha256 in unnoted if not _is_article(store, sha256)}
     with workspace.warehouse.reading() as connection:
         files = [File(location="", sha256=sha256) for sha256 in unheld(connection, unnoted)]
         erased = {
@@ -45,14 +40,6 @@ def find(workspace: Workspace) -> Iterator[Fault]:
         if store.size(suspects[sha256]) or store.children(suspects[sha256]):
             kind = Kind.ERASED_CONTENT if sha256 in erased else Kind.STRAY_CONTENT
             yield Fault(kind, suspects[sha256], subject=sha256)
-
-
-def _is_article(store: Store, sha256: str) -> bool:
-    """It is named by its pages, not by the bytes of its PDF."""
-    try:
-        return hashlib.sha256(store.read(original_key(sha256))).hexdigest() != sha256
-    except FileNotFoundError:
-        return False
 
 
 def mend(workspace: Workspace, faults: list[Fault]) -> None:
