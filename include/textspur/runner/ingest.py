@@ -17,7 +17,7 @@ from textspur.stages.counts import Summary
 from textspur.stages.discover import discover
 from textspur.stages.scope import Request
 from textspur.stages.screen import index
-from textspur.stages.summary import summarise
+from textspur.stages.summary import open_findings, summarise
 from textspur.stages.waiting import needs_second_phase
 from textspur.workspace import Workspace
 
@@ -47,7 +47,6 @@ def ingest(
             summary.follow(_phase(workspace, scans, pool, workers, progress))
     if request.deep:
         from textspur.runner.deep import deep_pass
-        from textspur.stages.summary import open_findings
 
         done = deep_pass(workspace, workers, progress)
         summary.embedded = done.embedded
