@@ -17,8 +17,7 @@ from textspur.storage.contents import read_extraction
 from textspur.warehouse.schema import dim_document
 from textspur.workspace import Workspace
 
-# A document also counts for what it takes beyond its text, so that small ones do not pile up.
-_KEPT_CHARACTERS, _DOCUMENT_WEIGHT = 20_000_000, 20_000
+_KEPT_CHARACTERS = 20_000_000
 
 
 class Gone(TextspurError):
@@ -40,9 +39,9 @@ class Texts:
     def __getitem__(self, document_key: int) -> Prepared:
         if document_key not in self._kept:
             prepared = self._kept[document_key] = self._load(document_key)
-            self._characters += _weight(prepared)
+            self._characters += len(prepared.document.text)
             while self._characters > _KEPT_CHARACTERS and len(self._kept) > 1:
-                self._characters -= _weight(self._kept.popitem(last=False)[1])
+                self._characters -= len(self._kept.popitem(last=False)[1].document.text)
         self._kept.move_to_end(document_key)
         return self._kept[document_key]
 
@@ -66,10 +65,6 @@ class Texts:
             )
         self.extractions[document_key] = row.extraction
         return Prepared(document, self._settings)
-
-
-def _weight(prepared: Prepared) -> int:
-    return _DOCUMENT_WEIGHT + len(prepared.document.text)
 
 
 def fingerprints_of(prepared: Prepared) -> Hashes:
