@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from textspur.cli.loading import progress_bar
+from textspur.cli.loading import collection_language_option, progress_bar
 from textspur.cli.output import json_option, percent, print_json, print_table, say
 from textspur.outcome import TextspurError
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("folder")
 @click.option("--collection", metavar="NAME", help="Load into this one.  [default: clippings]")
-@click.option("--ocr-language", metavar="NAME", help="Such as deu, frk or auto, from now on.")
+@collection_language_option
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -39,7 +39,6 @@ def clippings(
     FOLDER and each folder in it is a dossier. What is unchanged is not read again.
     """
     from textspur.dossiers.exporting import write_articles
-    from textspur.readers.scan.languages import check_name
     from textspur.runner.ingest import ingest
     from textspur.settings import Kind, absolute
     from textspur.sources.file import is_within, shown
@@ -47,8 +46,6 @@ def clippings(
     from textspur.workspace import Workspace
 
     try:
-        if ocr_language not in (None, "auto"):
-            check_name(ocr_language)
         place = shown(absolute(folder))
     except TextspurError as error:
         raise click.UsageError(str(error)) from None

@@ -15,6 +15,25 @@ if TYPE_CHECKING:
     from textspur.workspace import Workspace
 
 
+def _check_language(context: click.Context, _: click.Parameter, name: str | None) -> str | None:
+    if name not in (None, "auto"):
+        from textspur.readers.scan.languages import check_name
+
+        try:
+            check_name(name)
+        except TextspurError as error:
+            raise click.UsageError(str(error), context) from None
+    return name
+
+
+collection_language_option = click.option(
+    "--ocr-language",
+    metavar="NAME",
+    callback=_check_language,
+    help="The language of the collection's scans from now on, such as deu, frk or auto.",
+)
+
+
 @click.command()
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--collection", metavar="NAME", help="The collection to load into.")
@@ -26,11 +45,7 @@ if TYPE_CHECKING:
 @click.option("--pattern", help="What the paths tell, as in {semester}/{course}/{submitter}_*.")
 @click.option("--manifest", metavar="FILE", help="A CSV or XLSX file that describes the files.")
 @click.option("--semester", help="Load only this semester's files, such as WS2023.")
-@click.option(
-    "--ocr-language",
-    metavar="NAME",
-    help="The language of the collection's scans from now on, such as deu, frk or auto.",
-)
+@collection_language_option
 @click.option("--again", is_flag=True, help="Process files again even if they are unchanged.")
 @click.option("--no-screen", is_flag=True, help="Load only. The next run screens what is due.")
 @click.option("--deep", is_flag=True, help="Then also look for translations and paraphrases.")
@@ -55,7 +70,6 @@ def ingest(
     A PATH is a folder, a file, a ZIP or an s3:// prefix. With none, the collections of the
     settings file are loaded.
     """
-    from textspur.readers.scan.languages import check_name
     from textspur.runner.ingest import ingest as run
     from textspur.semester import require_semester
     from textspur.settings import Kind
@@ -66,8 +80,6 @@ def ingest(
 
     try:
         path_labeller("", pattern)
-        if ocr_language not in (None, "auto"):
-            check_name(ocr_language)
         only = require_semester(semester)
     except TextspurError as error:
         raise click.UsageError(str(error)) from None

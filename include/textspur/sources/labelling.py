@@ -133,7 +133,7 @@ class _Index:
         self._below: dict[str, list[File]] = defaultdict(list)
         for file in files:
             self._exact[file.path] = file
-            name = file.path.rpartition("/")[2].casefold()
+            name = file.name.casefold()
             for spelling in {name, name.rpartition(".")[0]} - {""}:
                 self._by_name[spelling].append(file)
             parts = file.path.casefold().split("/")

@@ -192,8 +192,7 @@ class Ledger:
             self._by_content[collection_key(file.collection), file.sha256] if file.sha256 else []
         )
         # With the same name first: two copies that move together must not change places.
-        name = file.path.rpartition("/")[2]
-        for row in sorted(alike, key=lambda row: not row["path"].endswith(name)):
+        for row in sorted(alike, key=lambda row: not row["path"].endswith(file.name)):
             if (
                 row["submission_key"] not in self._changed
                 and not (is_upload(row["location"]) or is_upload(file.location))
