@@ -1,8 +1,8 @@
 # One image for Airflow's components and the web app. docs/operations.md explains it.
-FROM python:3.11-slim-bookworm AS build
-# mysqlclient is compiled.
+FROM python:3.14-slim-bookworm AS build
+# mysqlclient and pycld2 are compiled.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends gcc libc6-dev pkg-config libmariadb-dev
+    && apt-get install --yes --no-install-recommends g++ pkg-config libmariadb-dev
 RUN python -m venv /opt/venv
 ENV PATH=/opt/venv/bin:$PATH PIP_NO_CACHE_DIR=1
 WORKDIR /source
@@ -13,7 +13,7 @@ ARG DEEP=false
 RUN pip install --constraint requirements.txt \
     ".[airflow,mysql,s3,celery$([ "$DEEP" = true ] && echo ,deep)]"
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-bookworm
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends curl libmariadb3 \
         tesseract-ocr-deu tesseract-ocr-eng tesseract-ocr-frk tesseract-ocr-osd \

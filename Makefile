@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The version that the tests and all extras run on, if it is here.
+PYTHON ?= $(shell command -v python$(file <.python-version) || echo python3)
 IN ?= samples
 PORT ?= 8080
 BIN := .venv/bin
@@ -21,11 +22,11 @@ test: .venv/test.installed
 
 # Pins what production needs. Run it after a change to the dependencies in pyproject.toml.
 requirements: .venv/test.installed
-	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
-		--no-annotate --extra airflow --extra mysql --extra s3 --extra celery -o requirements.txt
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --upgrade --no-header --no-annotate \
+		--extra airflow --extra mysql --extra s3 --extra celery --extra deep -o requirements.txt
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit("Textspur needs Python 3.11 or later." * (sys.version_info < (3, 11)) or 0)'
+	@$(PYTHON) -c 'import sys; sys.exit("Textspur needs Python 3.14 or later." * (sys.version_info < (3, 14)) or 0)'
 	$(PYTHON) -m venv .venv
 
 .venv/run.installed: pyproject.toml requirements.txt | $(BIN)/python

@@ -5,14 +5,14 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(gcc pkg-config libmariadb-dev fonts-urw-base35 chromium tesseract-ocr-{deu,eng,frk}
+packages=(g++ pkg-config libmariadb-dev fonts-urw-base35 chromium tesseract-ocr-{deu,eng,frk}
   curl wget git)
 if command -v micromamba >/dev/null; then
   conda() { micromamba create --yes --quiet --channel conda-forge --prefix "$@"; }
   ls .servers/bin/{mysqld,mysqladmin,weed,redis-server,docker-compose} &>/dev/null ||
     conda "$PWD/.servers" mysql-server mysql-client seaweedfs redis-server docker-compose
   [ -d .servers/models ] ||
-    conda "$PWD/.servers/models" --no-deps python=3.11 spacy-model-{de_core_news,en_core_web}_md=3.8
+    conda "$PWD/.servers/models" --no-deps "python=$(<.python-version)" spacy-model-{de_core_news,en_core_web}_md=3.8
 else
   # The -core package starts no service.
   packages+=(mariadb-server-core redis-server)

@@ -55,7 +55,7 @@ def submitters_from(identifiers: str, names: str) -> tuple[Submitter, ...]:
         people = _split(names, "," if len(keys) > 1 else "$")
     if len(people) != len(keys):
         return tuple(Submitter(key) for key in keys)
-    return tuple(map(Submitter, keys, people))
+    return tuple(map(Submitter, keys, people, strict=True))
 
 
 def _numbers(text: str) -> list[str]:
@@ -77,7 +77,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     # Whether a manifest has had a row for the file.
     is_listed: bool = False
 
-    def over(self, weaker: "Labels") -> "Labels":
+    def over(self, weaker: Labels) -> Labels:
         """These labels, with their gaps filled from `weaker`."""
         pairs = zip(structs.astuple(self), structs.astuple(weaker), strict=True)
         merged = Labels(*(ours or theirs for ours, theirs in pairs))
@@ -90,11 +90,11 @@ class Labels(Struct, frozen=True, omit_defaults=True):
                 return structs.replace(merged, submitters=(Submitter(identifier, name),))
         return merged
 
-    def after(self, earlier: "Labels") -> "Labels":
+    def after(self, earlier: Labels) -> Labels:
         """What a manifest has said holds on when next semester's manifest takes its place."""
         return earlier.over(self) if earlier.is_listed and not self.is_listed else self
 
-    def names_someone_else(self, other: "Labels") -> bool:
+    def names_someone_else(self, other: Labels) -> bool:
         ours, theirs = (
             {submitter.identity or submitter.name for submitter in labels.submitters}
             for labels in (self, other)

@@ -17,7 +17,7 @@ class Reason(StrEnum):
     status: Status
     advice: str
 
-    def __new__(cls, name: str, status: Status = Status.FAILED, advice: str = "") -> "Reason":
+    def __new__(cls, name: str, status: Status = Status.FAILED, advice: str = "") -> Reason:
         reason = str.__new__(cls, name)
         reason._value_, reason.status, reason.advice = name, status, advice
         return reason

@@ -13,11 +13,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
-from typing import TypeVar
 
 import msgspec
-
-T = TypeVar("T")
 
 # There is one process a core already.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -83,7 +80,7 @@ def _end_with_parent() -> None:
         sys.exit(1)
 
 
-def meet_parent(greeting: type[T]) -> tuple[Connection, T]:
+def meet_parent[T](greeting: type[T]) -> tuple[Connection, T]:
     _end_with_parent()
     # Readers and stages make many small objects and few cycles.
     gc.set_threshold(100_000, 20, 100)

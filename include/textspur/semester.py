@@ -54,11 +54,11 @@ class Semester(NamedTuple):
     def start(self, months: Semesters) -> date:
         return date(self.year, months.winter if self.is_winter else months.summer, 1)
 
-    def following(self) -> "Semester":
+    def following(self) -> Semester:
         return Semester(self.year + self.is_winter, not self.is_winter)
 
     @classmethod
-    def containing(cls, day: date, months: Semesters) -> "Semester":
+    def containing(cls, day: date, months: Semesters) -> Semester:
         if day.month < months.summer:
             return cls(day.year - 1, True)
         return cls(day.year, day.month >= months.winter)

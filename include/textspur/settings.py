@@ -131,7 +131,7 @@ class Settings(Section, frozen=True):
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def home() -> Path:

@@ -51,7 +51,7 @@ class Workspace:
         return self._opened.enter_context(Parser(self.settings.limits))
 
     @cached_property
-    def warehouse(self) -> "Warehouse":
+    def warehouse(self) -> Warehouse:
         from textspur.warehouse.database import Warehouse
 
         warehouse = Warehouse(self.setup.warehouse, self._connect)

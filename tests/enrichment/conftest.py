@@ -3,13 +3,14 @@ from pathlib import Path
 
 import pytest
 
-_INSTALLED = Path(__file__).parents[2] / ".servers/models/lib/python3.11/site-packages"
+_INSTALLED = Path(__file__).parents[2] / ".servers/models/lib"
 
 
 @pytest.fixture(scope="session")
 def models():
     """The default pipelines, as scripts/install_test_tools.sh has fetched them."""
-    found = {path.name[:2]: str(path) for path in _INSTALLED.glob("*_core_*_md/*_core_*_md-[0-9]*")}
+    folders = _INSTALLED.glob("python*/site-packages/*_core_*_md/*_core_*_md-[0-9]*")
+    found = {path.name[:2]: str(path) for path in folders}
     if len(found) < 2:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("spaCy's models are not installed")
     return found

@@ -64,7 +64,7 @@ def clippings(
         say(f"Wrote {written:,} articles to {out}.", err=as_json)
 
 
-def _list_pages(workspace: "Workspace", place: str, as_json: bool) -> None:
+def _list_pages(workspace: Workspace, place: str, as_json: bool) -> None:
     from textspur.dossiers.exporting import page_records
 
     rows = []
@@ -79,7 +79,7 @@ def _list_pages(workspace: "Workspace", place: str, as_json: bool) -> None:
         print_table(["File", "Page", "Article", "Turned", "Pictures", "Title or reason"], rows)
 
 
-def _list_duplicates(workspace: "Workspace", place: str, as_json: bool) -> None:
+def _list_duplicates(workspace: Workspace, place: str, as_json: bool) -> None:
     from textspur.dossiers.duplicates import duplicates
     from textspur.sources.file import is_within
 

@@ -59,7 +59,7 @@ def forget(
 
 
 def _show_and_erase(
-    workspace: "Workspace", target: "Target", found: "Preview", yes: bool, as_json: bool
+    workspace: Workspace, target: Target, found: Preview, yes: bool, as_json: bool
 ) -> None:
     from textspur.erasure.leftovers import clear_leftovers
     from textspur.erasure.rows import erase_rows
@@ -83,7 +83,7 @@ def _show_and_erase(
     say(done, err=as_json)
 
 
-def _record(version: "Version") -> dict[str, Any]:
+def _record(version: Version) -> dict[str, Any]:
     file, labels = version.file, version.file.labels
     return {
         "key": str(version.submission_key),

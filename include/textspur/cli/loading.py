@@ -107,7 +107,7 @@ def ingest(
         report(workspace, summary, as_json)
 
 
-def report(workspace: "Workspace", summary: "Summary", as_json: bool) -> None:
+def report(workspace: Workspace, summary: Summary, as_json: bool) -> None:
     if as_json:
         print_json(summary)
     elif summary.found or not summary.errors:

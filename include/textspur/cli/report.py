@@ -56,7 +56,7 @@ def report(path: str, out: Path, collection: str | None, language: str, pseudony
     say(f"The report is {out}")
 
 
-def report_strongest_finding(workspace: "Workspace", as_json: bool) -> None:
+def report_strongest_finding(workspace: Workspace, as_json: bool) -> None:
     from textspur.report.audience import Audience
     from textspur.report.writing import report_on
     from textspur.settings import home
@@ -87,7 +87,7 @@ def save(html: str, out: Path) -> None:
     out.write_text(html, "utf-8")
 
 
-def _find(workspace: "Workspace", path: str, collection: str | None) -> int:
+def _find(workspace: Workspace, path: str, collection: str | None) -> int:
     """A whole path wins over the end of one, and the file's place on the share does too."""
     from sqlalchemy import select
 

@@ -150,7 +150,7 @@ def check(
         raise TextspurError(f"{file} has no text to screen.")
 
 
-def _print_check(assessment: "Assessment", records: list[dict[str, Any]]) -> None:
+def _print_check(assessment: Assessment, records: list[dict[str, Any]]) -> None:
     for twin in (record["source_path"] for record in records if record["is_identical"]):
         say(f"The archive has this very file as {twin}, which may be the same submission.")
     if assessment.share is not None:

@@ -4,7 +4,7 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,7 +14,6 @@ from textspur.outcome import TextspurError
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-T = TypeVar("T")
 _ROLES = click.Choice(["examiner", "admin"])
 _name = click.argument("name")
 _stdin = click.option("--password-stdin", is_flag=True, help="Read the password from a pipe.")
@@ -64,7 +63,7 @@ def users(context: click.Context, as_json: bool) -> None:
         return
     from textspur.warehouse import accounts, accounts_secrets
 
-    def read(connection: "Connection") -> list[dict[str, Any]]:
+    def read(connection: Connection) -> list[dict[str, Any]]:
         return [
             {
                 "name": one.name,
@@ -103,7 +102,7 @@ def add(
 
     hashed = None if no_password else _new_password(password_stdin)
 
-    def work(connection: "Connection") -> None:
+    def work(connection: Connection) -> None:
         accounts.add_account(connection, name, accounts.Role(role), hashed)
         _each_target(connection, accounts.grant, name, targets)
 
@@ -166,7 +165,7 @@ def revoke(name: str, token: tuple[str, ...], **targets: tuple[str, ...]) -> Non
     if not token and not any(targets.values()):
         raise click.UsageError("Name a --collection, a --course or a --token.")
 
-    def work(connection: "Connection") -> None:
+    def work(connection: Connection) -> None:
         _each_target(connection, accounts.revoke, name, targets)
         for token_id in token:
             accounts_secrets.revoke_token(connection, name, token_id)
@@ -194,7 +193,7 @@ def map_user(name: str, airflow_user: str) -> None:
     _in_warehouse(lambda connection: map_airflow_user(connection, name, airflow_user))
 
 
-def _in_warehouse(work: Callable[["Connection"], T]) -> T:
+def _in_warehouse[T](work: Callable[[Connection], T]) -> T:
     from textspur.workspace import Workspace
 
     with Workspace() as workspace:
@@ -202,7 +201,7 @@ def _in_warehouse(work: Callable[["Connection"], T]) -> T:
 
 
 def _each_target(
-    connection: "Connection",
+    connection: Connection,
     act: Callable[..., None],
     name: str,
     targets: dict[str, tuple[str, ...]],

@@ -29,7 +29,7 @@ class Leaf(NamedTuple):
     depth: float
 
     @classmethod
-    def of(cls, scan: Scan, clipping: Clipping) -> "Leaf":
+    def of(cls, scan: Scan, clipping: Clipping) -> Leaf:
         could_be = (
             one for one in clipping.headlines if one.leads or one.spans or one.scale >= _TITLE_SCALE
         )

@@ -55,7 +55,7 @@ class Sheet:
         self.widths, self.heights, self.areas = stats[:, 2:].T
         self.boxes = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
         rim = self.ink > cv2.erode(self.ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-        self._rims = np.bincount(self.labels[rim], minlength=len(stats))
+        self._rims = np.bincount(self.labels[rim].astype(np.intp), minlength=len(stats))
         self.lines = self._measured(scan)
         prose = [one for one in self.lines if one.legible and len(one.line.words) >= 3]
         # The height of a capital of the body, which is the unit of every distance.

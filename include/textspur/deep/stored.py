@@ -42,7 +42,9 @@ def read_vectors(
     query = select(dim_document.c.sha256, etl_deep.c.extraction).join_from(dim_document, etl_deep)
     for key in document_keys:
         with workspace.warehouse.reading() as connection:
-            row = connection.execute(query.filter_by(document_key=key, recipe=recipe)).first()
+            row = connection.execute(
+                query.where(etl_deep.c.document_key == key, etl_deep.c.recipe == recipe)
+            ).first()
         if row is None:
             continue
         try:

@@ -28,7 +28,7 @@ class Vectors(NamedTuple):
     codes: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, document: Document, encoder: "Encoder") -> Self:
+    def of(cls, document: Document, encoder: Encoder) -> Self:
         spans = sentence_spans(document)
         rows = encoder.encode([" ".join(document.text[slice(*span)].split()) for span in spans])
         kept = is_own(rows, encoder)
@@ -49,7 +49,7 @@ class Vectors(NamedTuple):
         return _unit(np.hstack((self.codes >> 4, self.codes & 15)).astype(np.float32) - _MIDDLE)
 
 
-def is_own(rows: Floats, encoder: "Encoder") -> Mask:
+def is_own(rows: Floats, encoder: Encoder) -> Mask:
     """Which sentences are no stock sentences."""
     likeness: Floats = (_unit(rows) @ _unit(encoder.stock).T).max(axis=1)
     return likeness < STOCK_LIKENESS

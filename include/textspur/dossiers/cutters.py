@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from queue import LifoQueue
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from msgspec import json
 
@@ -12,9 +12,6 @@ from textspur.dossiers.questions import Count, Draw, Drawing, Question, Read, Re
 from textspur.outcome import Reason, Refusal
 from textspur.readers.parser import Guarded
 from textspur.workspace import Workspace
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _ANSWERS: dict[type[Question], json.Decoder[Any]] = {
     Count: json.Decoder(int | tuple[Reason, str] | None),
@@ -44,7 +41,7 @@ class Cutters:
         for child in self._children:
             child.close()
 
-    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         return self._threads.map(work, items)
 
     def ask(self, question: Question, data: bytes = b"") -> Any:

@@ -19,7 +19,7 @@ from textspur.warehouse.schema import dim_document, fact_chunk, fact_document, f
 from textspur.warehouse.writes import in_groups, upsert
 from textspur.workspace import Workspace
 
-_Chunks = Sequence[Row[Any]]
+_Chunks = Sequence[Row]
 _Rows = dict[Table, list[dict[str, Any]]]
 _chunk, _done = fact_chunk.c, etl_enrichment.c
 
@@ -60,7 +60,7 @@ def _jobs(workspace: Workspace) -> list[_Job]:
     ]
 
 
-def _due(job: _Job) -> Select[Any]:
+def _due(job: _Job) -> Select:
     key = fact_document.c.document_key
     done = select(_done.document_key).filter_by(
         document_key=key, job=job.table.name, recipe=job.recipe

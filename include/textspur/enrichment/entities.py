@@ -52,7 +52,7 @@ def entities_in(texts: Sequence[str], model: str) -> list[Counter[Entity]]:
     return [Counter(settled[name] for _, name in its) for its in mentions]
 
 
-def _mentions(texts: Sequence[str], pipeline: "Language") -> list[list[Entity]]:
+def _mentions(texts: Sequence[str], pipeline: Language) -> list[list[Entity]]:
     paragraphs = [(line, at) for at, text in enumerate(texts) for line in _paragraphs(text)]
     found: list[list[tuple[Entity, bool]]] = [[] for _ in texts]
     # For each word, how much more often it is tagged as a proper noun than as anything else.
@@ -85,7 +85,7 @@ def _paragraphs(text: str) -> Iterator[str]:
             yield " ".join(words)
 
 
-def _entity(span: "Span", text: str) -> tuple[Entity, bool] | None:
+def _entity(span: Span, text: str) -> tuple[Entity, bool] | None:
     """With whether its wording alone makes it a name."""
     kind, name = _KINDS.get(span.label_), proper_names.trimmed(span.text)
     if not (kind and proper_names.is_spelt_as_name(name)):
@@ -110,7 +110,7 @@ def _apart(entity: Entity) -> list[Entity]:
 
 
 @cache
-def _pipeline(model: str) -> "Language":
+def _pipeline(model: str) -> Language:
     try:
         import spacy
     except ImportError:

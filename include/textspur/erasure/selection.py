@@ -183,5 +183,5 @@ def _pairs(
     return [
         pair
         for group in in_groups(keys)
-        for pair in connection.execute(select(asked, other).where(asked.in_(group))).tuples()
+        for pair in connection.execute(select(asked, other).where(asked.in_(group)))
     ]

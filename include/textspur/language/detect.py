@@ -18,7 +18,7 @@ def detect(text: str, *, guess: bool = False) -> str:
     """Return an ISO 639 code, or UNKNOWN where it is unclear and no `guess` is asked for."""
     try:
         reliable, _, found = pycld2.detect(text, isPlainText=True, bestEffort=guess)
-    except (pycld2.error, ValueError):
+    except pycld2.error, ValueError:
         cleaned = _REJECTED.sub(" ", text)
         reliable, _, found = pycld2.detect(cleaned, isPlainText=True, bestEffort=guess)
     code = found[0][1].partition("-")[0]

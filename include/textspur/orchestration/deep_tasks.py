@@ -85,7 +85,7 @@ def finished() -> None:
 
 
 @contextmanager
-def _workspace() -> Iterator["Workspace"]:
+def _workspace() -> Iterator[Workspace]:
     from textspur.orchestration.connections import task_workspace
 
     os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), _NICENESS))

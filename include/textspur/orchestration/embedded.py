@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from textspur.outcome import TextspurError
-from textspur.settings import home, load_settings
+from textspur.settings import cores, home, load_settings
 from textspur.stages.counts import Summary
 
 USER = "admin"
@@ -88,7 +88,7 @@ class EmbeddedAirflow:
             "fernet_key": urlsafe_b64encode(secrets.token_bytes(32)).decode(),
             "simple_auth_manager_users": f"{USER}:admin",
             # LocalExecutor starts this many processes at once.
-            "parallelism": str(os.cpu_count() or 1),
+            "parallelism": str(cores()),
         }
         config["api"] = {"host": "127.0.0.1", "secret_key": secrets.token_hex(32)}
         config["api_auth"] = {"jwt_secret": secrets.token_hex(64)}

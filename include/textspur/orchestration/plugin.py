@@ -20,7 +20,7 @@ class _LateApp:
         self._app: ASGIApp | None = None
         self._lock = threading.Lock()
 
-    async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         from starlette.concurrency import run_in_threadpool
 
         app = self._app or await run_in_threadpool(self._open)
@@ -28,7 +28,7 @@ class _LateApp:
         own, scope["query_string"] = dict(scope), b""
         await app(own, receive, send)
 
-    def _open(self) -> "ASGIApp":
+    def _open(self) -> ASGIApp:
         from textspur.orchestration.connections import task_workspace
         from textspur.orchestration.login import airflow_user
         from textspur.web.app import create_app

@@ -119,7 +119,7 @@ def summary() -> dict[str, Any]:
     return {name: count for name, count in counts.items() if isinstance(count, int)}
 
 
-def _workspace() -> "Workspace":
+def _workspace() -> Workspace:
     from textspur.orchestration.connections import task_workspace
 
     return task_workspace()
@@ -130,7 +130,7 @@ def _this_run() -> str:
     return f"{instance.dag_id} {instance.run_id}"
 
 
-def _request(by_interval: bool, months: Semesters) -> "Request":
+def _request(by_interval: bool, months: Semesters) -> Request:
     from textspur.stages.scope import Request
 
     context = get_current_context()

@@ -36,7 +36,7 @@ def serve(connection: Connection, limits: Limits, job: Job) -> None:
     while True:
         try:
             question, data = connection.recv_bytes(), connection.recv_bytes()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             return
         signal.alarm(limits.seconds + 5)
         connection.send_bytes(_answer(job, question, data, limits))

@@ -28,13 +28,13 @@ class Content:
         return self.data.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
 
     @cached_property
-    def package(self) -> "Package":
+    def package(self) -> Package:
         from textspur.readers.office.package import Package
 
         return Package(self.data, self.limits)
 
     @cached_property
-    def compound(self) -> "Compound":
+    def compound(self) -> Compound:
         from textspur.readers.office.compound import Compound
 
         return Compound(self.data)

@@ -23,7 +23,7 @@ def parse_date(raw: str) -> datetime | None:
         return None
     try:
         moment = _parse(raw)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
     return real_date(moment)
 

@@ -79,7 +79,7 @@ def unmask(text: str) -> tuple[str, Counter[str]]:
     visible = _NO_WIDTH_RUN.sub(drop, text)
     folded = fold(visible)
     if folded != visible:
-        counts[LOOK_ALIKE_LETTERS] = sum(map(str.__ne__, visible, folded))
+        counts[LOOK_ALIKE_LETTERS] = sum(map(str.__ne__, visible, folded, strict=False))
     return folded, +counts
 
 

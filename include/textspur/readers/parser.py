@@ -81,7 +81,7 @@ class Guarded:
         try:
             child = self._child = Child(self._module, self._limits, mute=True)
             child.connection.recv_bytes()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             # Otherwise a broken installation would pass for an archive of broken files.
             self.close()
             raise TextspurError("The parser did not start. Is the installation whole?") from None

@@ -52,7 +52,7 @@ def holdings(connection: Connection, work: Work, audience: Audience) -> list[Hol
     """The other files that could be read, by collection."""
     submission = fact_submission.c
     query = (
-        select(*dim_collection.c["name", "kind"], func.count())
+        select(dim_collection.c.name, dim_collection.c.kind, func.count())
         .join_from(fact_submission, dim_collection)
         .where(submission.is_current, submission.document_key.is_not(None))
         .where(submission.file_key != work.file_key)

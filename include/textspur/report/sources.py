@@ -89,7 +89,7 @@ class Sources:
 
         return self.veil(re.sub(f"{BLANK}+", unless_known, self._restricted(text)))
 
-    def _add(self, match: Match, known: "_Known") -> None:
+    def _add(self, match: Match, known: _Known) -> None:
         work = match.source
         sight = self._audience.sight(self._assessment.work, work, known.is_granted)
         has_text = any(one.excluded in SHOWN_WITH_SOURCE for one in match.passages)

@@ -23,10 +23,10 @@ class Prepared:
     def outline(self) -> Outline:
         return outline(self.document.text, self.document.paragraphs, self.settings)
 
-    def align(self, source: "Prepared") -> list[Passage]:
+    def align(self, source: Prepared) -> list[Passage]:
         return align(self.words, source.words)
 
-    def compare(self, source: "Prepared") -> list[Passage]:
+    def compare(self, source: Prepared) -> list[Passage]:
         raw = self.align(source)
         if not raw:
             return []

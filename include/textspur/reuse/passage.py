@@ -60,7 +60,7 @@ class Passage(Struct, frozen=True, gc=False):
     def is_lopsided(self) -> bool:
         return self.is_summarised or self.mirrored().is_summarised
 
-    def mirrored(self) -> "Passage":
+    def mirrored(self) -> Passage:
         """The same raw alignment, seen from the source."""
         return replace(
             self,

@@ -31,7 +31,7 @@ class Seeds(NamedTuple):
     b: Integers
     weight: Floats
 
-    def select(self, which: Mask | Integers | slice) -> "Seeds":
+    def select(self, which: Mask | Integers | slice) -> Seeds:
         return Seeds(self.a[which], self.b[which], self.weight[which])
 
 
@@ -67,7 +67,7 @@ def weigh(a: Words, b: Words, places: Integers) -> Floats:
     is_number = a.is_number[places]
     # Tables of a few small numbers agree by chance all over, so those weigh nothing.
     lightest = np.where(is_number & (odds < LIGHTEST), 0, LIGHTEST)
-    return np.minimum(np.maximum(odds * (a.is_content[places] & ~is_number), lightest), HEAVIEST)
+    return (odds * (a.is_content[places] & ~is_number)).clip(lightest, HEAVIEST)
 
 
 def _singles(words: Words) -> tuple[Hashes, Integers]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from enum import StrEnum
 from functools import partial
-from typing import IO, Any
+from typing import IO
 
 from msgspec import Struct, json, structs
 from sqlalchemy import ColumnElement, Connection, Row, select
@@ -172,7 +172,7 @@ class Adding:
             return True
         return False
 
-    def _load(self, batch: Batch, files: list[File]) -> tuple[list[Added], list[Row[Any]]]:
+    def _load(self, batch: Batch, files: list[File]) -> tuple[list[Added], list[Row]]:
         workspace, before = self._workspace, self._rows(files)
         if files:
             source = Source(self._upload.collection, self._kind, UPLOADS)
@@ -181,9 +181,7 @@ class Adding:
                 raise Rejected("not_stored", cause=error)
         return self._finish(files, before)
 
-    def _finish(
-        self, files: list[File], before: dict[str, Row[Any]]
-    ) -> tuple[list[Added], list[Row[Any]]]:
+    def _finish(self, files: list[File], before: dict[str, Row]) -> tuple[list[Added], list[Row]]:
         workspace, rows = self._workspace, self._rows(files)
         self._screen([row.document_key for row in rows.values() if row.document_key])
         workspace.warehouse.write(lambda db: flag_strangers(db, workspace.settings))
@@ -208,7 +206,7 @@ class Adding:
             with self._workspace.warehouse.reading() as connection:
                 documents = list(connection.scalars(due))
 
-    def _rows(self, files: list[File]) -> dict[str, Row[Any]]:
+    def _rows(self, files: list[File]) -> dict[str, Row]:
         query = select(fact_submission).where(_submission.is_current)
         with self._workspace.warehouse.reading() as connection:
             return {

@@ -2,7 +2,6 @@
 
 import copy
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import LifoQueue
@@ -11,10 +10,11 @@ from weakref import finalize
 
 from textspur.readers.parser import Parser
 from textspur.runner.upload_run import recognise_uploads
+from textspur.settings import cores
 from textspur.workspace import Workspace
 
 # All but parsing runs in the server's own process, so more would only take its time from pages.
-SLOTS = min(os.cpu_count() or 1, 3) + 1
+SLOTS = min(cores(), 3) + 1
 _log = logging.getLogger(__name__)
 
 

@@ -68,7 +68,7 @@ class Pool:
         child, job = self._busy.pop(connection)
         try:
             error = connection.recv_bytes().decode()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             child.kill()
             return job, f"A worker ended with code {child.process.returncode}."
         self._idle.append(child)

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 from sqlalchemy import select
 
@@ -21,15 +20,14 @@ ATTEMPTS = 3
 # Enough for a server to start again.
 _PATIENCE_SECONDS = 180
 _log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
-def patiently(workspace: Workspace, step: Callable[[], T]) -> T:
+def patiently[T](workspace: Workspace, step: Callable[[], T]) -> T:
     step = plain_s3_errors()(step)
     for _ in range(ATTEMPTS - 1):
         try:
             return step()
-        except (TextspurError, OSError):
+        except TextspurError, OSError:
             await_servers(workspace)
     return step()
 

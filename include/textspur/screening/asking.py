@@ -69,11 +69,7 @@ def deep_coverage(workspace: Workspace) -> tuple[int, int]:
     )
     query = select(func.count(etl_deep.c.document_key), func.count(key))
     with workspace.warehouse.reading() as connection:
-        return (
-            connection.execute(query.outerjoin_from(etl_screening, etl_deep, has_vectors))
-            .tuples()
-            .one()
-        )
+        return connection.execute(query.outerjoin_from(etl_screening, etl_deep, has_vectors)).one()
 
 
 def check(

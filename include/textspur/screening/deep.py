@@ -116,7 +116,7 @@ class DeepPass:
     def _index(self) -> list[Any]:
         return open_index(self._workspace, self._encoder.recipe)
 
-    def _query(self, *conditions: ColumnElement[bool]) -> Select[tuple[int]]:
+    def _query(self, *conditions: ColumnElement[bool]) -> Select[int]:
         return select(KEY).outerjoin(etl_deep, _state.document_key == KEY).where(*conditions)
 
     def _keys(self, *conditions: ColumnElement[bool]) -> list[int]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, Select, delete, func, select, update
@@ -113,10 +112,10 @@ def index_again(connection: Connection, document_keys: Iterable[int]) -> None:
         connection.execute(outdate.values(extraction=""))
         query = select(*submission["submission_key", "document_key"])
         changed = connection.execute(query.where(submission.document_key.in_(keys)))
-        changes.append(connection, changed.tuples().all())
+        changes.append(connection, changed.all())
 
 
-def pending_documents(workspace: Workspace) -> Select[Any]:
+def pending_documents(workspace: Workspace) -> Select:
     """Selects those whose changes the index has not taken in yet."""
     change, cursor = schema.etl_change.c, schema.etl_cursor.c
     reader = f"{INDEX}:{_recipe(screening_settings(workspace))}"
@@ -171,7 +170,7 @@ def _in_segments(archive: Archive, keys: list[int]) -> Iterator[dict[int, Hashes
     for key in keys:
         try:
             documents[key] = fingerprints_of(archive.texts[key])
-        except (Gone, Lost):
+        except Gone, Lost:
             continue
         size += len(documents[key])
         if size >= _SEGMENT_FINGERPRINTS:

@@ -28,7 +28,7 @@ def recover_text(workspace: Workspace, parser: Parser, key: int) -> Document | N
     try:
         data, scans = read_original(store, row.sha256), stored_scans(store, row.sha256)
         read = parser.read(data, f"original.{row.format}", scans)
-    except (OriginalLost, Refusal):
+    except OriginalLost, Refusal:
         return None
     rest = read.text[pieces[-1].end_offset if pieces else 0 :]
     if rest.strip() or any(read.text[start:end] != text for start, end, text in pieces):

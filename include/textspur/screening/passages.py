@@ -74,10 +74,8 @@ def partners(
 def near_copies(connection: Connection, document_keys: Collection[int]) -> list[tuple[int, int]]:
     """The pairs among these in which most of the shorter one is in the other, as a draft is."""
     lengths = select(*fact_document.c["document_key", "written_char_count"])
-    length = dict(
-        connection.execute(lengths.where(fact_document.c.document_key.in_(document_keys)))
-        .tuples()
-        .all()
+    length: dict[int, int] = dict(
+        connection.execute(lengths.where(fact_document.c.document_key.in_(document_keys))).all()
     )
     shared = func.sum(fact_passage.c.end_offset - fact_passage.c.start_offset)
     query = select(*_SIDES, shared).where(*(side.in_(document_keys) for side in _SIDES))

@@ -37,7 +37,7 @@ class Work(msgspec.Struct, kw_only=True):
         """Its submitters, as far as they are known by more than a name."""
         return {identity for one in self.labels.submitters if (identity := one.identity)}
 
-    def has_submitter_of(self, other: "Work") -> bool:
+    def has_submitter_of(self, other: Work) -> bool:
         """One number beside two quite different names is a mistake, and must hide nothing."""
         return any(
             ours.identity == theirs.identity and could_be(theirs.name or ours.name or "", [ours])
@@ -46,11 +46,11 @@ class Work(msgspec.Struct, kw_only=True):
             for theirs in other.labels.submitters
         )
 
-    def is_version_of(self, other: "Work") -> bool:
+    def is_version_of(self, other: Work) -> bool:
         # One student's file that has overwritten another's is no version of it.
         return self.file_key == other.file_key and not self.labels.names_someone_else(other.labels)
 
-    def precedes(self, other: "Work", months: Semesters) -> bool:
+    def precedes(self, other: Work, months: Semesters) -> bool:
         """Only labels decide: a file's own dates can accuse the one who was copied from."""
         if (self.kind is Kind.SUBMISSIONS) != (other.kind is Kind.SUBMISSIONS):
             return other.kind is Kind.SUBMISSIONS

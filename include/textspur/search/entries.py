@@ -72,7 +72,7 @@ def documents(workspace: Workspace, keys: Sequence[int]) -> Iterator[tantivy.Doc
             yield _indexed(row, document, fields, _foreign_parts(connection, row))
 
 
-def _foreign_parts(connection: Connection, row: Row[Any]) -> Sequence[Row[Any]]:
+def _foreign_parts(connection: Connection, row: Row) -> Sequence[Row]:
     """Such as the English abstract of a German thesis."""
     foreign = _chunk.document_key == row.document_key, _chunk.language_key != row.language_key
     return connection.execute(select(_chunk.language_key, _chunk.text).where(*foreign)).all()
@@ -102,10 +102,10 @@ def _from_warehouse(connection: Connection, key: int) -> Document | None:
 
 
 def _indexed(
-    row: Row[Any],
+    row: Row,
     document: Document | None,
     fields: dict[str, list[str]],
-    foreign: Sequence[Row[Any]],
+    foreign: Sequence[Row],
 ) -> tantivy.Document:
     text, page_starts = _plain_pages(document) if document else ("", [])
     values = {name: [lowered(value) for value in found] for name, found in fields.items()}
@@ -157,7 +157,7 @@ def _plain_pages(document: Document) -> tuple[str, list[int]]:
 
 
 def _fields(
-    row: Row[Any], document: Document | None, entities: dict[str, dict[str, int]]
+    row: Row, document: Document | None, entities: dict[str, dict[str, int]]
 ) -> dict[str, list[str]]:
     labels = msgspec.json.decode(row.labels, type=Labels)
     found: dict[str, Any] = {

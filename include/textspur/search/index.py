@@ -47,7 +47,7 @@ class Index:
     def state(self) -> State | None:
         try:
             state = msgspec.json.decode((self.folder / "state.json").read_bytes(), type=State)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             return None
         return state if state.made_by == _MADE_BY else None
 

@@ -59,11 +59,11 @@ class Anything(Struct, frozen=True):
 
 
 class Not(Struct, frozen=True):
-    part: "Node"
+    part: Node
 
 
 class Group(Struct, frozen=True):
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
     needs_all: bool
 
 

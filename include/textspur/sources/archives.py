@@ -158,5 +158,5 @@ def _name(entry: ZipInfo) -> str:
 def _refusing() -> Iterator[None]:
     try:
         yield
-    except (BadZipFile, zlib.error, EOFError, ValueError, IndexError, NotImplementedError):
+    except BadZipFile, zlib.error, EOFError, ValueError, IndexError, NotImplementedError:
         raise Refusal(Reason.DAMAGED) from None

@@ -56,7 +56,7 @@ class DateColumn:
                 _PARSER.parse(re.sub(r"(?<=\d)\. ", " ", cell), default, dayfirst=day_first)
                 for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
             )
-        except (ValueError, ArithmeticError):
+        except ValueError, ArithmeticError:
             raise ValueError(f'"{cell}" is no date.') from None
         if found != again or not 1900 <= found.year < 2200:
             raise ValueError(f'"{cell}" is not a whole date.')

@@ -25,7 +25,7 @@ class Presence:
                 # Either it is not mounted, or it has moved as a whole.
                 return path == successor.path
             return not self._holds(source, path.split("/"), location)
-        except (OSError, TextspurError):
+        except OSError, TextspurError:
             return False
 
     def _holds(self, place: str, names: list[str], location: str) -> bool:

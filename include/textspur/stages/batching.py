@@ -1,9 +1,7 @@
 """Cut work into groups of about equal weight."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 
 class Batching(NamedTuple):
@@ -17,7 +15,7 @@ class Batching(NamedTuple):
     cores: int = 1
 
 
-def cut(items: Sequence[T], weigh: Callable[[T], int], batching: Batching) -> Iterator[list[T]]:
+def cut[T](items: Sequence[T], weigh: Callable[[T], int], batching: Batching) -> Iterator[list[T]]:
     total = sum(map(weigh, items))
     to_share = min(batching.workers, total // batching.least_size)
     count = min(max(-(-total // batching.size), to_share), batching.most)

@@ -11,7 +11,8 @@ def numbers(array: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
 
 def sums(groups: NDArray[np.int64], values: ArrayLike | None, size: int) -> NDArray[np.int64]:
     """For each of `size` groups, the sum of its values, or the number of its members."""
-    return np.bincount(groups, values, size).astype(np.int64)
+    weights = None if values is None else np.asarray(values, np.float64)
+    return np.bincount(groups, weights, size).astype(np.int64)
 
 
 def grouped(values: pa.Array, groups: NDArray[np.int64], size: int) -> pa.ListArray:

@@ -137,7 +137,7 @@ class Comparison:
                 member.stamp == f"{file.stamp}#{len(inside)}" and self._needs_no_reading(member)
                 for member in inside.values()
             ):
-                yield from map(self._remembered, inside, inside.values())
+                yield from map(self._remembered, inside, inside.values(), strict=True)
             else:
                 unfolded = unfold(file, self._workspace.s3, self._workspace.settings.limits)
                 if unfolded[0].members:

@@ -53,7 +53,7 @@ class Counts(Struct):
         if file.reason:
             self.reasons[file.reason.value] = self.reasons.get(file.reason, 0) + 1
 
-    def add(self, other: "Counts") -> None:
+    def add(self, other: Counts) -> None:
         for name in Counts.__struct_fields__:
             ours, theirs = getattr(self, name), getattr(other, name)
             total = (
@@ -72,7 +72,7 @@ class Summary(Counts):
     # A source or a batch that could not be done. The run has failed.
     errors: list[str] = []
 
-    def follow(self, second_phase: "Summary") -> None:
+    def follow(self, second_phase: Summary) -> None:
         waited = self.reasons.pop(Reason.OCR_PENDING, 0)
         self.partial, self.screened = self.partial - waited, max(self.screened - waited, 0)
         self.add(second_phase)

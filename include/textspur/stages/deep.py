@@ -80,7 +80,7 @@ def annotate(workspace: Workspace, lot: Lot, progress: Progress) -> str:
     return ""
 
 
-def _deep_pass(workspace: Workspace, threads: int = 1) -> "DeepPass":
+def _deep_pass(workspace: Workspace, threads: int = 1) -> DeepPass:
     require()
     from textspur.screening.deep import DeepPass
 

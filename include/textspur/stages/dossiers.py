@@ -34,7 +34,7 @@ from textspur.workspace import Workspace
 
 # To judge, without opening it, how many pages a file has.
 _PAGE_BYTES = 500_000
-_State = Row[tuple[str, str, str, str]]
+_State = Row[str, str, str, str]
 
 
 def due_dossiers(

@@ -158,7 +158,9 @@ def _written_measures(
         "written_punctuation_count": counts["punctuation"],
         "written_mean_word_length": _ratio(counts["letters"], counts["words"]),
         "written_mean_sentence_length": _ratio(counts["words"], counts["sentences"]),
-        "readability": _rounded(pa.array(map(readability, languages, *inputs), pa.float64())),
+        "readability": _rounded(
+            pa.array(map(readability, languages, *inputs, strict=True), pa.float64())
+        ),
     }
 
 

@@ -35,7 +35,7 @@ class Lot(msgspec.Struct, frozen=True, tag=True):
     files: int
     step: Literal["align", "screen"] = "align"
 
-    def aligned(self) -> "Lot":
+    def aligned(self) -> Lot:
         return msgspec.structs.replace(self, step="screen")
 
     @property

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
 
 import msgspec
 from sqlalchemy import Connection, func, select
@@ -24,7 +23,6 @@ from textspur.workspace import Workspace
 
 # A failed run's artifacts let its tasks be cleared and tried again, but they are personal data.
 _KEEP_FAILED = timedelta(days=7)
-T = TypeVar("T")
 
 
 def summarise(workspace: Workspace, name: str, errors: Sequence[str] = ()) -> Summary:
@@ -93,10 +91,10 @@ def _add(workspace: Workspace, batch: Batch | Lot, summary: Summary) -> bool:
     return counts is not None
 
 
-def _stored(workspace: Workspace, key: str, kind: type[T]) -> T | None:
+def _stored[T](workspace: Workspace, key: str, kind: type[T]) -> T | None:
     try:
         return msgspec.json.decode(workspace.store.read(key), type=kind)
-    except (FileNotFoundError, msgspec.DecodeError):
+    except FileNotFoundError, msgspec.DecodeError:
         return None
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from contextlib import suppress
-from typing import TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -10,8 +9,6 @@ import pyarrow as pa
 from textspur.document import Document
 from textspur.outcome import TextspurError
 from textspur.storage.store import Store
-
-T = TypeVar("T")
 
 
 class OriginalLost(TextspurError):
@@ -50,7 +47,7 @@ def write_packed(store: Store, key: str, record: object) -> None:
     store.write(key, sink.getvalue().to_pybytes())
 
 
-def read_packed(store: Store, key: str, kind: type[T]) -> T | None:
+def read_packed[T](store: Store, key: str, kind: type[T]) -> T | None:
     """None if it is missing or damaged."""
     try:
         data = store.read(key)
@@ -59,5 +56,5 @@ def read_packed(store: Store, key: str, kind: type[T]) -> T | None:
     try:
         stream = pa.CompressedInputStream(pa.BufferReader(data), "zstd")
         return msgspec.json.decode(stream.read(), type=kind)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 S3Options = dict[str, Any]
 
 
-def filesystem(url: str, s3: S3Options) -> "AbstractFileSystem":
+def filesystem(url: str, s3: S3Options) -> AbstractFileSystem:
     import fsspec
 
     if not is_s3(url):

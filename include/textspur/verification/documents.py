@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
 
 from sqlalchemy import Row, exists, func, select
 
@@ -53,7 +52,7 @@ def _find(workspace: Workspace, keys: Sequence[int]) -> list[Fault]:
     ]
 
 
-def _rows(workspace: Workspace, keys: Sequence[int]) -> dict[int, Row[Any]]:
+def _rows(workspace: Workspace, keys: Sequence[int]) -> dict[int, Row]:
     """One statement, which sees a load whole or not at all. A latest version names a document."""
     key, measures = _submission.document_key, schema.fact_document.c
     chunks = select(func.count()).where(schema.fact_chunk.c.document_key == key).scalar_subquery()
@@ -75,7 +74,7 @@ def _rows(workspace: Workspace, keys: Sequence[int]) -> dict[int, Row[Any]]:
         return {row.document_key: row for row in connection.execute(query)}
 
 
-def _kinds(workspace: Workspace, row: Row[Any]) -> list[Kind]:
+def _kinds(workspace: Workspace, row: Row) -> list[Kind]:
     store, kinds = workspace.store, []
     if not (row.extraction and row.is_whole):
         kinds.append(Kind.ROWS_MISSING)

@@ -12,7 +12,7 @@ class Kind(StrEnum):
     # The others are notes, on what is normal in an archive that is in use.
     is_damage: bool
 
-    def __new__(cls, name: str, advice: str = "", is_damage: bool = True) -> "Kind":
+    def __new__(cls, name: str, advice: str = "", is_damage: bool = True) -> Kind:
         kind = str.__new__(cls, name)
         kind._value_, kind.advice, kind.is_damage = name, advice, is_damage
         return kind

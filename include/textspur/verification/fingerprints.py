@@ -33,10 +33,8 @@ def find(workspace: Workspace) -> Iterator[Fault]:
         copies = Counter(key for one in segments.values() if one for key in one.keys.tolist())
         overlooked = indexing.overlooked(workspace)
         with workspace.warehouse.reading() as connection:
-            states = dict(
-                connection.execute(select(*etl_screening.c["document_key", "extraction"]))
-                .tuples()
-                .all()
+            states: dict[int, str] = dict(
+                connection.execute(select(*etl_screening.c["document_key", "extraction"])).all()
             )
             known = set(connection.scalars(select(dim_document.c.document_key)))
             known.update(connection.scalars(select(etl_erasure.c.document_key)))

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
 from uuid import uuid4
 
 import msgspec
@@ -56,7 +55,7 @@ class Reloading:
         if articles := having(Kind.ARTICLE_INCOMPLETE):
             self._load_again(list(dossiers_of(workspace, articles)))
 
-    def _submissions(self, document_key: int) -> list[Row[Any]]:
+    def _submissions(self, document_key: int) -> list[Row]:
         query = select(fact_submission, dim_collection.c.name).join(dim_collection)
         with self._workspace.warehouse.reading() as connection:
             return list(
@@ -78,7 +77,7 @@ class Reloading:
         if not unheld(connection, [sha256]):
             self._workspace.store.write(original_key(sha256), data)
 
-    def _bytes_at(self, row: Row[Any]) -> Iterator[bytes]:
+    def _bytes_at(self, row: Row) -> Iterator[bytes]:
         """A location may lie within a ZIP, and may be spelt otherwise on the disk."""
         s3, limits = self._workspace.s3, self._workspace.settings.limits
         place, source = row.location, row.location.removesuffix(row.path).rstrip("/")
@@ -105,7 +104,7 @@ class Reloading:
             raise TextspurError(error)
 
 
-def _file(row: Row[Any]) -> File:
+def _file(row: Row) -> File:
     return File(
         location=row.location,
         size=row.bytes,

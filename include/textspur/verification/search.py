@@ -42,7 +42,7 @@ def _is_sound(index: Index, state: State) -> bool:
         if not all(_has_its_checksum(path) for name in names for path in folder.glob(f"{name}.*")):
             return False
         searcher = index.open(state).searcher()
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError:
         return False
     hits = searcher.search(tantivy.Query.all_query(), searcher.num_docs + 1).hits
     copies = Counter(searcher.fast_field_values("key", [address for _, address in hits]))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import (
@@ -38,7 +38,6 @@ _ATTEMPTS = 8
 _PASSING_ERRORS = {1213, 1205, 2002, 2003, 2006, 2013, 1053}
 # Parameters hold students' text. The web server's threads must not wait for a connection.
 _SHARED_OPTIONS: dict[str, Any] = {"hide_parameters": True, "max_overflow": -1}
-T = TypeVar("T")
 
 
 class Warehouse:
@@ -56,7 +55,7 @@ class Warehouse:
         with self._plain_errors(OperationalError), self.engine.connect() as connection:
             yield connection
 
-    def write(self, work: Callable[[Connection], T]) -> T:
+    def write[T](self, work: Callable[[Connection], T]) -> T:
         """Run `work` in one transaction. It may run more than once."""
         attempt = 0
         while True:
@@ -151,7 +150,7 @@ def _engine(url: str, connect: Callable[[], Any] | None) -> Engine:
             )
     except ImportError:
         raise TextspurError('MySQL needs the mysql extra: pip install ".[mysql]"') from None
-    except (ArgumentError, NoSuchModuleError, ValueError):
+    except ArgumentError, NoSuchModuleError, ValueError:
         pass
     raise TextspurError(
         "TEXTSPUR_WAREHOUSE must read sqlite:///FILE or mysql://USER:PASSWORD@HOST/DATABASE."

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from enum import StrEnum
-from typing import Any
 
 from msgspec import Struct, structs
 from sqlalchemy import (
@@ -121,7 +120,7 @@ def within(collection_keys: Collection[int]) -> ColumnElement[bool]:
     return ~exists().where(_page.number == _order.number, outside)
 
 
-def orders(*conditions: ColumnElement[bool]) -> Select[Any]:
+def orders(*conditions: ColumnElement[bool]) -> Select:
     """The latest first. The customer's columns are NULL once they have been deleted."""
     customer = app_order_customer.c["name", "email", "address", "note"]
     query = select(app_order, _cents.label("cents"), *customer).outerjoin(app_order_customer)
@@ -154,7 +153,7 @@ def delete_order(connection: Connection, number: int) -> None:
     connection.execute(delete(app_order).filter_by(number=number).where(is_unbilled))
 
 
-def monthly_totals(connection: Connection, *conditions: ColumnElement[bool]) -> Sequence[Row[Any]]:
+def monthly_totals(connection: Connection, *conditions: ColumnElement[bool]) -> Sequence[Row]:
     """By the month in which they were placed, the latest first, and without cancelled orders."""
     year, month = (extract(part, _order.placed).label(part) for part in ("year", "month"))
     is_completed = _order.status == OrderStatus.COMPLETED

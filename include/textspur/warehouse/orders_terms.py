@@ -42,7 +42,7 @@ def set_terms(connection: Connection, new: Terms) -> None:
 
 def clipping_collections(connection: Connection) -> dict[int, str]:
     query = select(*dim_collection.c["collection_key", "name"]).filter_by(kind=Kind.CLIPPINGS)
-    return dict(connection.execute(query.order_by(dim_collection.c.name)).tuples().all())
+    return dict(connection.execute(query.order_by(dim_collection.c.name)).all())
 
 
 def public_collections(connection: Connection) -> frozenset[int]:

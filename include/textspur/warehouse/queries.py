@@ -1,7 +1,6 @@
 """The questions that commands and the Python API ask."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, FromClause, Select, Table, func, select
@@ -102,7 +101,7 @@ def _flags(connection: Connection) -> dict[int, set[str]]:
 
 def entities_of(connection: Connection, document_key: int | None) -> dict[str, dict[str, int]]:
     """For each kind, the names and their mentions, most first. Publishers are not the subject."""
-    mentions, entity = func.sum(fact_entity.c.mentions), dim_entity.c["kind", "name"]
+    mentions, entity = func.sum(fact_entity.c.mentions), (dim_entity.c.kind, dim_entity.c.name)
     query = (
         select(*entity, mentions)
         .join_from(fact_entity, dim_entity)
@@ -123,7 +122,7 @@ def is_on_record(submission: FromClause) -> ColumnElement[bool]:
     return submission.c.is_current | (schema.fact_finding.c.review == "confirmed")
 
 
-def findings_query() -> Select[Any]:
+def findings_query() -> Select:
     finding = schema.fact_finding.c
     ours, theirs = schema.fact_submission.alias("ours"), schema.fact_submission.alias("theirs")
     here, there = schema.dim_collection.alias("here"), schema.dim_collection.alias("there")
@@ -147,7 +146,7 @@ def findings_query() -> Select[Any]:
     )
 
 
-def documents_query() -> Select[Any]:
+def documents_query() -> Select:
     """One row for the latest version of each loaded file, with its labels and measures."""
     submission, document = schema.fact_submission.c, schema.dim_document.c
     return (

@@ -119,9 +119,7 @@ def register_collection(connection: Connection, source: Source) -> None:
     upsert(connection, dim_collection, [row])
     close_collection(connection, key)
     affected = select(*fact_submission.c["submission_key", "document_key"])
-    changes.append(
-        connection, connection.execute(affected.filter_by(collection_key=key)).tuples().all()
-    )
+    changes.append(connection, connection.execute(affected.filter_by(collection_key=key)).all())
 
 
 def remembered_ocr_language(connection: Connection, collection: str) -> str | None:

@@ -53,7 +53,7 @@ def flag_strangers(connection: Connection, settings: Settings) -> None:
     changes.advance(connection, reader, last)
 
 
-def _rare(people: Sequence[int], frequent: int) -> Select[tuple[int]]:
+def _rare(people: Sequence[int], frequent: int) -> Select[int]:
     """One student's many files do not make a name frequent, and nor does one group's file."""
     hand = func.coalesce(bridge_submission_submitter.c.submitter_key, _submission.file_key)
     return (
@@ -72,8 +72,10 @@ def _rare(people: Sequence[int], frequent: int) -> Select[tuple[int]]:
 def _flag(connection: Connection, people: Sequence[int], settings: Settings) -> None:
     query = (
         select(
-            *_submission["submission_key", "labels"],
-            *dim_person.c["person_key", "name"],
+            _submission.submission_key,
+            _submission.labels,
+            dim_person.c.person_key,
+            dim_person.c.name,
             _named.role,
         )
         .select_from(bridge_document_person)

@@ -6,13 +6,12 @@ more than the rest of a load. So the statement is spelt out here, and the driver
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, Table
 
 Row = dict[str, Any]
-T = TypeVar("T")
 
 
 def insert_columns(
@@ -57,7 +56,7 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
 
 
-def in_groups(values: Iterable[T], size: int = 500) -> Iterator[Sequence[T]]:
+def in_groups[T](values: Iterable[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Short enough for an IN list."""
     values = list(values)
     return (values[start : start + size] for start in range(0, len(values), size))

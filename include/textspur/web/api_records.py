@@ -93,7 +93,7 @@ class Match(Source):
     passages: list[Passage]
 
 
-def documents_query(viewer: Viewer) -> Select[Any]:
+def documents_query(viewer: Viewer) -> Select:
     return (
         select(schema.fact_submission, *schema.dim_document.c["format", "pages", "title"])
         .add_columns(schema.dim_collection.c.name.label("collection"), schema.dim_collection.c.kind)
@@ -126,7 +126,7 @@ def outcome_of_check(viewer: Viewer, path: str, reason: Reason | None) -> dict[s
     return fields
 
 
-def document_fields(viewer: Viewer, row: Row[Any]) -> dict[str, Any]:
+def document_fields(viewer: Viewer, row: Row) -> dict[str, Any]:
     labels = msgspec.json.decode(row.labels, type=Labels)
     same = "collection version is_current submitted sha256 format pages title share review".split()
     is_screened = row.kind == "submissions" and row.is_current

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from msgspec import Struct
 from sqlalchemy import Connection, Row, or_, select
@@ -56,7 +55,7 @@ def groups_of(connection: Connection, viewer: Viewer, course_key: int) -> list[G
     return [_laid_out(its) for its in _connected(list(links.values()))]
 
 
-def _findings(connection: Connection, viewer: Viewer, course_key: int) -> Sequence[Row[Any]]:
+def _findings(connection: Connection, viewer: Viewer, course_key: int) -> Sequence[Row]:
     finding, ours, theirs = fact_finding.c, fact_submission, fact_submission.alias("theirs")
     query = (
         select(*finding["submission_key", "source_submission_key", "share", "trace_weight"])

@@ -38,7 +38,7 @@ def alphabetical(name: str) -> str:
 
 
 @remembered
-def holdings(connection: Connection, viewer: Viewer) -> Sequence[Row[Any]]:
+def holdings(connection: Connection, viewer: Viewer) -> Sequence[Row]:
     """The number of files for each collection, semester, course and outcome."""
     groups = _submission["status", "reason", "collection_key", "semester_key", "course_key"]
     counts = (

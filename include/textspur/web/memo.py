@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 from weakref import WeakKeyDictionary
 
 from msgspec import structs
@@ -11,15 +11,13 @@ from sqlalchemy import Connection, Engine
 from textspur.warehouse import changes
 from textspur.web.viewer import Viewer
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Question = Callable[Concatenate[Connection, Viewer, P], T]
+type Question[**P, T] = Callable[Concatenate[Connection, Viewer, P], T]
 _ANSWERS = 128
 # For each warehouse: a number in its change log, and the slots that hold the answers as of then.
 _memos: WeakKeyDictionary[Engine, tuple[int, Callable[..., list[Any]]]] = WeakKeyDictionary()
 
 
-def remembered(question: Question[P, T]) -> Question[P, T]:
+def remembered[**P, T](question: Question[P, T]) -> Question[P, T]:
     """For questions on submissions and their labels, since the change log covers no findings."""
 
     @wraps(question)

@@ -17,9 +17,7 @@ class Page(Struct, frozen=True):
     has_next: bool
 
 
-def paginate(
-    connection: Connection, query: Select[Any], number: int, size: int = PAGE_SIZE
-) -> Page:
+def paginate(connection: Connection, query: Select, number: int, size: int = PAGE_SIZE) -> Page:
     rows = connection.execute(query.limit(size + 1).offset((number - 1) * size)).all()
     return Page(rows[:size], number, len(rows) > size)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from datetime import UTC, datetime
-from typing import IO, Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import IO, Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from anyio import CapacityLimiter, to_thread
@@ -21,7 +21,6 @@ from textspur.settings import Kind
 from textspur.web.problem import Problem
 from textspur.workspace import Workspace
 
-T = TypeVar("T")
 _FIELD_BYTES, _EXTRAS_BYTES, _EXTRAS_DEPTH = 1 << 20, 64 << 10, 8
 _STATUSES = {"unknown_id": 404, "no_file": 404, "id_taken": 409, "other_kind": 409}
 _STATUSES |= {"other_collection": 409, "outside_sources": 403, "link": 403, "not_stored": 503}
@@ -105,9 +104,6 @@ def _is_within_depth(value: object, depth: int) -> bool:
     return depth > 0 and all(_is_within_depth(one, depth - 1) for one in inner)
 
 
-Model = TypeVar("Model", bound=Checking)
-
-
 def described(model: type[Checking]) -> dict[str, Any]:
     """For OpenAPI. FastAPI's own parameters would read the whole body before any limit."""
     fields = model.model_json_schema()
@@ -125,7 +121,7 @@ class Body(NamedTuple):
     stream: IO[bytes] | None = None
     name: str = ""
 
-    def fields(self, model: type[Model]) -> Model:
+    def fields[Model: Checking](self, model: type[Model]) -> Model:
         try:
             fields = model.model_validate(self.values)
         except ValidationError as error:
@@ -149,7 +145,7 @@ async def _body(request: Request) -> AsyncIterator[Body]:
     if media_type == "application/json":
         try:
             values = msgspec.json.decode(await limited.body(), type=dict[str, Any])
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise Problem(400, "upload.error.bad_json") from None
         yield Body(values)
         return
@@ -189,7 +185,7 @@ def _limited(request: Request, limit: int, megabytes: int) -> Request:
 ReceivedBody = Annotated[Body, Depends(_body)]
 
 
-async def in_turn(request: Request, work: Callable[[Workspace], T]) -> T:
+async def in_turn[T](request: Request, work: Callable[[Workspace], T]) -> T:
     """Uploads wait without a thread, so that pages are served however many there are."""
     state = request.app.state
     if not hasattr(state, "intake"):

@@ -1,7 +1,6 @@
 """What the warehouse and the store hold about one submission, as far as the viewer may see it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, or_, select
 
@@ -25,7 +24,7 @@ from textspur.workspace import Workspace
 _MOST_FINDINGS = 500
 
 
-def record_of(connection: Connection, viewer: Viewer, submission_key: int) -> Row[Any]:
+def record_of(connection: Connection, viewer: Viewer, submission_key: int) -> Row:
     """With its collection, its screening and, if it could be read, its document."""
     viewer.submission(connection, submission_key)
     query = (
@@ -46,7 +45,7 @@ def record_of(connection: Connection, viewer: Viewer, submission_key: int) -> Ro
     raise Problem(404)
 
 
-def document_of(workspace: Workspace, record: Row[Any]) -> Document | None:
+def document_of(workspace: Workspace, record: Row) -> Document | None:
     if not record.extraction:
         return None
     if document := read_extraction(workspace.store, record.sha256, record.extraction):
@@ -54,14 +53,14 @@ def document_of(workspace: Workspace, record: Row[Any]) -> Document | None:
     raise Problem(500, "document.missing")
 
 
-def flags_of(connection: Connection, record: Row[Any]) -> list[tuple[Flag, list[str]]]:
+def flags_of(connection: Connection, record: Row) -> list[tuple[Flag, list[str]]]:
     """The reader's, screening's, and those that names in the file raise."""
     query = select(*fact_flag.c["flag_key", "count", "pages"]).order_by(fact_flag.c.flag_key)
     rows = connection.execute(query.filter_by(document_key=record.document_key))
     return [*((Flag(*row), []) for row in rows), *person_flags(connection, record.submission_key)]
 
 
-def versions_of(connection: Connection, viewer: Viewer, record: Row[Any]) -> Sequence[Row[Any]]:
+def versions_of(connection: Connection, viewer: Viewer, record: Row) -> Sequence[Row]:
     query = select(*fact_submission.c["submission_key", "version", "submitted", "status", "bytes"])
     query = query.where(fact_submission.c.file_key == record.file_key, viewer.sees())
     return connection.execute(query.order_by(fact_submission.c.version.desc())).all()
@@ -74,7 +73,7 @@ def shows(viewer: Viewer, source: FromClause) -> ColumnElement[bool]:
     return or_(viewer.sees(source), *has_text)
 
 
-def findings_of(connection: Connection, viewer: Viewer, submission_key: int) -> Sequence[Row[Any]]:
+def findings_of(connection: Connection, viewer: Viewer, submission_key: int) -> Sequence[Row]:
     """`path` may be shown only where `is_granted`."""
     finding, source = fact_finding.c, fact_submission
     query = (
@@ -86,7 +85,7 @@ def findings_of(connection: Connection, viewer: Viewer, submission_key: int) -> 
     return connection.execute(query.limit(_MOST_FINDINGS)).all()
 
 
-def findings_from(connection: Connection, viewer: Viewer, source_key: int) -> Sequence[Row[Any]]:
+def findings_from(connection: Connection, viewer: Viewer, source_key: int) -> Sequence[Row]:
     """The later work, within the grants, of which this one is a source."""
     finding = fact_finding.c
     query = (

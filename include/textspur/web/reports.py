@@ -1,7 +1,5 @@
 """Every report that leaves the server is kept, so that it can be shown what a board has read."""
 
-from typing import Any
-
 from sqlalchemy import Connection, Select, func, select
 
 from textspur.keys import key_of
@@ -63,7 +61,7 @@ def issue_report(
     return content
 
 
-def issued_reports(viewer: Viewer, submission_key: int) -> Select[Any]:
+def issued_reports(viewer: Viewer, submission_key: int) -> Select:
     """The latest first. `is_granted` is false where one tells more than the viewer may know."""
     files = app_report_file.c
     beyond_grants = (

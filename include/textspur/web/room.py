@@ -51,7 +51,7 @@ class Room(Struct, frozen=True):
                     return article, page
         raise Problem(404)
 
-    def for_staff(self) -> "Room":
+    def for_staff(self) -> Room:
         """Without the collections that are merely public."""
         return Room({key: self.names[key] for key in self.granted}, self.public, self.granted)
 

@@ -1,7 +1,5 @@
 """Who is looking, and the one rule for what they may see."""
 
-from typing import Any
-
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, FromClause, Row, false, or_, select, true
 
@@ -19,7 +17,7 @@ class Viewer(Struct, frozen=True):
     course_keys: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, account: Account, language: str) -> "Viewer":
+    def of(cls, account: Account, language: str) -> Viewer:
         collections, courses = (
             frozenset(grant.key for grant in account.grants if grant.scope == scope)
             for scope in (Scope.COLLECTION, Scope.COURSE)
@@ -50,7 +48,7 @@ class Viewer(Struct, frozen=True):
         """The condition on app_order."""
         return true() if self.is_admin else within(self.collection_keys)
 
-    def submission(self, connection: Connection, key: int) -> Row[Any]:
+    def submission(self, connection: Connection, key: int) -> Row:
         """A row of fact_submission. One that is out of sight looks like one that is not there."""
         query = select(fact_submission).where(fact_submission.c.submission_key == key, self.sees())
         if row := connection.execute(query).first():

@@ -90,7 +90,7 @@ class Flow:
         for paragraph in following:
             self._emit(*paragraph)
 
-    def inset(self, role: Role | None = None, anchor: Look = Look.SHOWN) -> "Flow":
+    def inset(self, role: Role | None = None, anchor: Look = Look.SHOWN) -> Flow:
         """A note or text box. It follows the paragraph that holds it, to break no sentence."""
         # A picture or a note's mark in white hides nothing.
         look = self._look if anchor in (Look.SHOWN, *_UNSEEN_BY_COLOUR) else anchor

@@ -4,12 +4,10 @@ import re
 from collections.abc import Callable, Hashable
 from enum import Enum
 from functools import lru_cache
-from typing import Generic, TypedDict, TypeVar
+from typing import TypedDict
 
 from textspur.document import Role
 from textspur.readers.office.colours import CLEAR, WHITE, blends
-
-Key = TypeVar("Key", bound=Hashable)
 
 _LARGEST_TINY_POINTS = 2.5
 _WIDEST_SQUEEZED_PERCENT = 20
@@ -122,7 +120,7 @@ def outline_role(is_outlined: bool) -> Role:
     return Role.HEADING if is_outlined else Role.BODY
 
 
-class Styles(dict[Key, Formatting], Generic[Key]):
+class Styles[Key: Hashable](dict[Key, Formatting]):
     """Styles with what they inherit. Only those that the text uses are ever parsed."""
 
     def __init__(self, define: Callable[[Key], tuple[Key | None, Formatting]]) -> None:

@@ -79,7 +79,7 @@ def _rows(
                     cells.append(numbers.spell(float(value), int(cell.get("s", 0))))
                 else:
                     cells.append(str(is_on(value)).upper() if kind == "b" else value)
-            except (ValueError, IndexError):
+            except ValueError, IndexError:
                 draft.lose(TEXT)
         yield cells
 

@@ -41,7 +41,7 @@ class Annotations(Struct):
     # Shapes that may lie over text.
     covers: list[Box] = []
 
-    def extend(self, other: "Annotations") -> None:
+    def extend(self, other: Annotations) -> None:
         self.comments += other.comments
         self.authors += other.authors
         self.attachments += other.attachments

@@ -82,7 +82,7 @@ def _find_page(node: Any, index: int) -> Any:
 def _decodes(stream: StreamObject) -> bool:
     # The stream's own `get_data` would recover from errors without a word.
     data = StreamObject.get_data(stream)
-    filters: Any = stream["/Filter"] if "/Filter" in stream else []  # noqa: SIM401
+    filters: Any = stream["/Filter"] if "/Filter" in stream else []
     names = filters if isinstance(filters, list) else [filters]
     if names[:1] == ["/ASCII85Decode"]:
         data, names = ASCII85Decode.decode(data), names[1:]

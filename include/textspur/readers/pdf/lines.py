@@ -63,7 +63,7 @@ def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> li
     lefts, rights = np.minimum.reduce(xs), np.maximum.reduce(xs)
     # A file can give a size or a place that is infinite.
     numbers = np.nan_to_num([lefts, tops, rights, bottoms, sizes], posinf=1e6, neginf=-1e6).tolist()
-    return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends))
+    return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends, strict=False))
 
 
 def _field_line(field: Field, frame: Frame) -> Line:

@@ -89,9 +89,9 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
     opened = group.pages, group.texts, group.objects
     notes = list(map(read_annotations, group.pages))
     hidden = list(map(find_hidden, *opened, [each.covers for each in notes], repeat(layered)))
-    mended = list(map(repair.mend, *opened, hidden))
-    pages = list(map(read_lines, group.pages, mended, [each.fields for each in notes]))
-    for at, piles in enumerate(map(find_piles, group.pages, mended, pages)):
+    mended = list(map(repair.mend, *opened, hidden, strict=True))
+    pages = list(map(read_lines, group.pages, mended, [each.fields for each in notes], strict=True))
+    for at, piles in enumerate(map(find_piles, group.pages, mended, pages, strict=True)):
         if piles:
             hidden[at] = sorted(hidden[at] + piles)
             pages[at] = read_lines(group.pages[at], _blanked(mended[at], piles), notes[at].fields)

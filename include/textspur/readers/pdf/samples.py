@@ -77,7 +77,9 @@ class Samples:
 
 def middle(triples: NDArray[np.float64]) -> NDArray[np.float64]:
     a, b, c = triples[::3], triples[1::3], triples[2::3]
-    return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
+    low, high = np.minimum(a, b), np.maximum(a, b)
+    capped = np.minimum(high, c)
+    return np.maximum(low, capped)
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 VERSION = 1
 
 
-def recognise(image: "Image", language: str | None, likely: str = "") -> Scan:
+def recognise(image: Image, language: str | None, likely: str = "") -> Scan:
     """Read a page in this process, or raise `Refusal`.
 
     Without a `language` it is detected. `likely`, that of the page before, shortens the search.

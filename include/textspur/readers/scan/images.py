@@ -67,7 +67,7 @@ def count_pages(data: bytes, limits: Limits) -> int:
                 raise Refusal(Reason.TOO_LARGE, f"It has over {limits.pages} pages: limits.pages.")
             tags = getattr(file, "tag_v2", {})
             for starts, lengths in _TIFF_PIECES:
-                ends = map(add, tags.get(starts, ()), tags.get(lengths, ()))
+                ends = map(add, tags.get(starts, ()), tags.get(lengths, ()), strict=False)
                 if max(ends, default=0) > len(data):
                     raise Refusal(Reason.DAMAGED, "Its end is missing.")
     return count
@@ -96,7 +96,7 @@ def decoding() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (OSError, EOFError, SyntaxError, ValueError, TypeError, LookupError, struct.error):
+    except OSError, EOFError, SyntaxError, ValueError, TypeError, LookupError, struct.error:
         raise Refusal(Reason.DAMAGED) from None
 
 

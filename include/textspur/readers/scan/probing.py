@@ -55,7 +55,7 @@ def probe(grey: Image.Image, page: Survey, language: str | None, likely: str) ->
     return best
 
 
-def _detect(samples: "_Samples", found: Finding, languages: list[str], settled: bool) -> Finding:
+def _detect(samples: _Samples, found: Finding, languages: list[str], settled: bool) -> Finding:
     if settled and found.confidence >= _SURE and found.language not in FRAKTUR:
         return found
     best = samples.read(found.rotation, found.language)

@@ -36,7 +36,7 @@ def account_url(warehouse: Warehouse) -> URL | None:
         return None
     try:
         return make_url(os.environ[VARIABLE])
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise Problem(500, "admin.sql.bad_url", variable=VARIABLE) from None
 
 

@@ -163,9 +163,9 @@ def _own_page(
 ) -> Response:
     with request.app.state.workspace.warehouse.reading() as connection:
         known = {
-            scope: connection.execute(select(*table.primary_key, table.c.name).order_by("name"))
-            .tuples()
-            .all()
+            scope: connection.execute(
+                select(*table.primary_key, table.c.name).order_by("name")
+            ).all()
             for scope, table in ((Scope.COLLECTION, dim_collection), (Scope.COURSE, dim_course))
         }
         tokens = secrets.tokens(connection, account.name)

@@ -98,7 +98,7 @@ def _style(workspace: Workspace, sha256: str, extraction: str) -> StylePlot | No
     return style_plot(document) if document else None
 
 
-def _dublin_core(record: Row[Any], labels: Labels, document: Document) -> Iterator[tuple[str, Any]]:
+def _dublin_core(record: Row, labels: Labels, document: Document) -> Iterator[tuple[str, Any]]:
     metadata = document.metadata
     names = [one.name for one in labels.submitters if one.name]
     date = labels.submitted or metadata.created

@@ -68,7 +68,7 @@ def health(workspace: SharedWorkspace, response: Response) -> dict[str, str]:
     try:
         with workspace.warehouse.reading() as connection:
             connection.execute(select(1))
-    except (DBAPIError, TextspurError):
+    except DBAPIError, TextspurError:
         response.status_code = 503
         return {"status": "unavailable"}
     return {"status": "ok"}

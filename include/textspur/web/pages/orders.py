@@ -28,7 +28,7 @@ router = APIRouter(prefix="/orders")
 _INVOICE_STYLE = Path(__file__).parents[1] / "static" / "invoice.css"
 
 
-def _order(workspace: SharedWorkspace, viewer: CurrentViewer, order_key: Key) -> Row[Any]:
+def _order(workspace: SharedWorkspace, viewer: CurrentViewer, order_key: Key) -> Row:
     with workspace.warehouse.reading() as connection:
         query = orders.orders(app_order.c.number == order_key, viewer.sees_order())
         if found := connection.execute(query).first():
@@ -151,4 +151,4 @@ def _articles_now(connection: Connection, pages: list[OrderedPage]) -> dict[int,
     """For each page that is still in the archive, the article that it belongs to today."""
     query = select(*fact_page.c["page_key", "submission_key"])
     rows = connection.execute(query.where(fact_page.c.page_key.in_(p.page_key for p in pages)))
-    return dict(rows.tuples().all())
+    return dict(rows.all())

@@ -1,7 +1,5 @@
 """The start page: the findings to review, what was loaded, and what was not and why."""
 
-from typing import Any
-
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import Connection, Row, select
 
@@ -98,6 +96,6 @@ def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: i
     return paginate(connection, query, number, _FINDINGS_A_PAGE)
 
 
-def _latest_run(connection: Connection) -> Row[Any] | None:
+def _latest_run(connection: Connection) -> Row | None:
     query = select(etl_run).where(etl_run.c.finished.is_not(None), etl_run.c.summary.is_not(None))
     return connection.execute(query.order_by(etl_run.c.finished.desc()).limit(1)).first()

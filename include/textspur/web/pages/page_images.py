@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePosixPath
 from threading import Lock
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import Row
@@ -109,11 +109,11 @@ def _view(
         )
 
 
-def _original(workspace: Workspace, record: Row[Any]) -> bytes:
+def _original(workspace: Workspace, record: Row) -> bytes:
     return workspace.store.read(original_key(record.sha256))
 
 
-def _scans(workspace: Workspace, record: Row[Any]) -> dict[int, Scan]:
+def _scans(workspace: Workspace, record: Row) -> dict[int, Scan]:
     """Those that its text was made with. While it waits, OCR may be half done."""
     if record.reason == Reason.OCR_PENDING:
         return {}
@@ -124,7 +124,7 @@ def _scans(workspace: Workspace, record: Row[Any]) -> dict[int, Scan]:
 def _drawing() -> Iterator[None]:
     try:
         yield
-    except (Refusal, FileNotFoundError):
+    except Refusal, FileNotFoundError:
         raise Problem(422, "document.no_image") from None
 
 

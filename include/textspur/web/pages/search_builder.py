@@ -33,7 +33,7 @@ def builder(
     if not len(field) == len(value) == len(weight) == len(need):
         raise Problem(400, "search.builder.incomplete")
     musts = (one == "must" for one in need)
-    rows = list(map(Condition, field, value, weight, musts))
+    rows = list(map(Condition, field, value, weight, musts, strict=True))
     conditions = [row for row in rows if row.field]
     results, offset = None, (page - 1) * _HITS_ON_A_PAGE
     if conditions:
