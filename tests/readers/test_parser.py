@@ -1,5 +1,9 @@
 """A parser that hangs, crashes or eats memory costs one file."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.support.archive import ingest, prose, put, statuses
@@ -44,3 +48,17 @@ def test_a_fault_costs_one_file_and_is_not_retried(share, configure, faulty_read
     assert {fault: found[fault]["reason"] for fault in faults} == faults
     assert "KeyError" in found["raise"]["advice"] and "words" not in found["raise"]["advice"]
     assert ingest(share)["unchanged"] == 8
+
+
+def test_reading_adds_no_audit_hook():
+    """Any hook is called for each of a page's thousands of calls to PDFium."""
+    script = """if True:
+        import sys
+        sys.addaudithook(lambda event, _: event == "sys.addaudithook" and print(event))
+        from tests.readers.pdf.making import pdf, read, show
+        from textspur.language.lexicon import is_word
+        print(read(pdf(show("Words"))).text, is_word("word", "en"))
+    """
+    root = Path(__file__).parents[2]
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
+    assert output == "Words True\n"

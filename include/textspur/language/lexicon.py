@@ -8,7 +8,6 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 from simplemma import __version__ as simplemma_version
 from simplemma.strategies.dictionaries import TrieDictionaryFactory
@@ -23,13 +22,9 @@ def has_lexicon(language: str) -> bool:
     """Whether there is a word list for the language. If so, it is now ready in `TRIES`."""
     if language not in SUPPORTED_LANGUAGES:
         return False
-    _FOLDER.mkdir(parents=True, exist_ok=True)
-    ready = _FOLDER / f"{language}.ready"
-    with FileLock(_FOLDER / f"{language}.lock"):
-        if not ready.exists():
-            # In a process of its own, so that the 700 MB that Polish takes are given back.
-            subprocess.run([sys.executable, "-P", "-m", __name__, language], check=True)
-            ready.touch()
+    if not (_FOLDER / f"{language}.ready").exists():
+        # In a process of its own, so that the 700 MB that Polish takes are given back.
+        subprocess.run([sys.executable, "-P", "-m", __name__, language], check=True)
     return True
 
 
@@ -49,5 +44,15 @@ def is_word(word: str, language: str) -> bool:
     return any(forms.get(form) for form in (word, word.lower(), word.capitalize()))
 
 
+def _build(language: str) -> None:
+    # Not in the caller: filelock adds an audit hook, which triples the cost of a call to PDFium.
+    from filelock import FileLock
+
+    _FOLDER.mkdir(parents=True, exist_ok=True)
+    with FileLock(_FOLDER / f"{language}.lock"):
+        TRIES.get_dictionary(language)
+        (_FOLDER / f"{language}.ready").touch()
+
+
 if __name__ == "__main__":
-    TRIES.get_dictionary(sys.argv[1])
+    _build(sys.argv[1])
