@@ -4,31 +4,25 @@ It starts its own `textspur serve` on loopback, with an empty archive in a tempo
 """
 
 import argparse
-import os
 import random
-import socket
 import statistics
-import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
 from itertools import count
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import httpx2 as httpx
 
 from benchmarks.corpus import Corpus
-from textspur.warehouse import accounts, accounts_secrets
-from textspur.warehouse.sources import collection_kinds
-from textspur.workspace import Workspace
+from benchmarks.running import scratch, use_home
+from benchmarks.servers import mysql, serving
 
-_PATIENCE_SECONDS = 300
 # Of so many uploads, the first two share a passage. They arrive at once, and must find each other.
 _PAIR_EVERY = 5
 
@@ -96,58 +90,18 @@ def _listed(client: httpx.Client, name: str) -> Iterator[dict[str, Any]]:
             return
 
 
-@contextmanager
-def serving(warehouse: str | None, clients: int) -> Iterator[httpx.Client]:
-    with TemporaryDirectory() as home:
-        for name in [name for name in os.environ if name.startswith("TEXTSPUR_")]:
-            del os.environ[name]
-        os.environ.update(TEXTSPUR_HOME=home, TEXTSPUR_WAREHOUSE=warehouse or "")
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        client = httpx.Client(
-            base_url=f"http://127.0.0.1:{port}",
-            headers={"authorization": f"Bearer {_token()}"},
-            limits=httpx.Limits(max_connections=clients, keepalive_expiry=1),
-            timeout=_PATIENCE_SECONDS,
-            trust_env=False,
-        )
-        command = [sys.executable, "-m", "textspur", "serve", "--port", str(port)]
-        with client, subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-            try:
-                _wait_for(client, server)
-                yield client
-            finally:
-                server.terminate()
-
-
-def _token() -> str:
-    with Workspace() as workspace:
-        with workspace.warehouse.reading() as connection:
-            if accounts.accounts(connection) or collection_kinds(connection):
-                raise SystemExit("The database is in use. Give an empty one.")
-        write = workspace.warehouse.write
-        write(lambda db: accounts.add_account(db, "clients", accounts.Role.ADMIN, None))
-        return write(lambda db: accounts_secrets.issue(db, "clients", "token"))
-
-
-def _wait_for(client: httpx.Client, server: subprocess.Popen[bytes]) -> None:
-    while server.poll() is None:
-        with suppress(httpx.ConnectError):
-            client.get("/health")
-            return
-        time.sleep(0.2)
-    raise SystemExit("The server did not start.")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=25)
     parser.add_argument("--requests", type=int, default=2_000)
     parser.add_argument("--words", type=int, default=1_000, help="in a document, on average")
-    parser.add_argument("--mysql", metavar="URL", help="an empty database, in place of SQLite")
+    parser.add_argument("--mysql", action="store_true", help="in place of SQLite")
     options = parser.parse_args()
     corpus = Corpus(words=options.words)
-    with serving(options.mysql, options.clients) as client:
+    with scratch() as folder, ExitStack() as stack:
+        if options.mysql:
+            use_home(folder / "home", stack.enter_context(mysql()).new_database())
+        client, _ = stack.enter_context(serving(folder, options.clients))
         started = time.perf_counter()
         with ThreadPoolExecutor(options.clients) as threads:
             answers = list(threads.map(partial(ask, client, corpus), range(options.requests)))

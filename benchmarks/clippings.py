@@ -3,13 +3,13 @@
 truth.json has {"pages": [...]}, each with the keys that `textspur clippings --json` prints.
 """
 
+import argparse
 import json
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
 
-import click
 import msgspec
 
 from textspur.clippings.articles import split
@@ -31,12 +31,14 @@ class Facts(msgspec.Struct):
     pictures: list[Box]
 
 
-@click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--ocr-language", default="deu", show_default=True)
-def main(folder: Path, ocr_language: str) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--ocr-language", default="deu")
+    arguments = parser.parse_args()
+    folder = arguments.folder
     truth = msgspec.convert(json.loads((folder / "truth.json").read_bytes())["pages"], list[Facts])
-    pages = [_page(folder / "pages" / facts.file, ocr_language) for facts in truth]
+    pages = [_page(folder / "pages" / facts.file, arguments.ocr_language) for facts in truth]
     pairs = list(zip(truth, _found(truth, pages), strict=True))
     verdicts = {
         "boundaries": [
@@ -50,7 +52,7 @@ def main(folder: Path, ocr_language: str) -> None:
         "found pictures true": [_among(box, a.pictures) for a, b in pairs for box in b.pictures],
     }
     for name, results in verdicts.items():
-        click.echo(f"{name}: {sum(results)} of {len(results)}")
+        print(f"{name}: {sum(results)} of {len(results)}")
 
 
 def _page(path: Path, language: str) -> Page:

@@ -1,9 +1,7 @@
 """The deep pass: twin and unrelated theses, planted runs, short answers, PAN, and the index."""
 
 import argparse
-import csv
 import random
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -12,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.datasets import answers, pan_pairs, plant, sts_rows, work
 from benchmarks.reuse_plagdet import Score, cases_of, overlaps
-from benchmarks.reuse_theses import plant, work
 from textspur.deep.align import align_deep
 from textspur.deep.compare import Embedded
 from textspur.deep.encoder import Encoder, load_encoder
@@ -87,10 +85,7 @@ def _text(document: Document, start: int, end: int) -> str:
 
 def _runs(folder: Path, kind: Kind, chance: random.Random, stops: bool) -> Iterator[list[str]]:
     """Five to eight successive rows: the reused text, and its English original."""
-    english, german = (
-        list(csv.reader((folder / f"stsb-{code}-dev.csv").read_text("utf-8").splitlines()))
-        for code in ("en", "de")
-    )
+    english, german = sts_rows(folder, "en"), sts_rows(folder, "de")
     if kind is Kind.TRANSLATED:
         column = chance.randrange(2)
         rows = [(de[column], en[column]) for de, en in zip(german, english, strict=True)]
@@ -150,31 +145,26 @@ def planted_runs(paths: list[Path], folder: Path, seed: int) -> None:
         print(f"{_RUNS} {kind} runs, {'as sentences' if stops else 'unchanged'}:", dict(count))
 
 
-def answers(folder: Path) -> None:
+def short_answers(folder: Path) -> None:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    with (folder / "file_information.csv").open() as rows:
-        for row in (row for row in csv.DictReader(rows) if row["Category"] != "orig"):
-            answer, count = embedded(folder / row["File"]), counts[row["Category"]]
-            source = embedded(folder / f"orig_task{row['Task']}.txt")
-            count["answers"] += 1
-            count["found by meaning alone"] += bool(_by_meaning(answer, source))
-            for name, one in ("words", Prepared(source.document, Screening())), ("deep", source):
-                share = answer.share(answer.compare(one))
-                count[f"found, {name}"] += share > 0
-                count[f"sum of shares in %, {name}"] += round(100 * share)
+    for path, source_path, category in answers(folder):
+        answer, source, count = embedded(path), embedded(source_path), counts[category]
+        count["answers"] += 1
+        count["found by meaning alone"] += bool(_by_meaning(answer, source))
+        for name, one in ("words", Prepared(source.document, Screening())), ("deep", source):
+            share = answer.share(answer.compare(one))
+            count[f"found, {name}"] += share > 0
+            count[f"sum of shares in %, {name}"] += round(100 * share)
     for category, count in sorted(counts.items()):
         print(category, dict(count))
 
 
 def pan(corpus: Path, part: str, sample: int, seed: int) -> None:
-    truths = {path.stem: path for path in corpus.glob("[0-9][0-9]-*/*.xml")}
-    pairs = [line.split() for line in sorted((corpus / "pairs").read_text().splitlines())]
-    pairs = [p for p in pairs if (zlib.crc32(p[0].encode()) % 4 == 3) == (part == "held-out")]
+    pairs = [pair for pair in sorted(pan_pairs(corpus)) if pair.part == part]
     scores: defaultdict[str, Score] = defaultdict(Score)
     added = 0
-    for name, source_name in random.Random(seed).sample(pairs, min(sample, len(pairs))):
-        a, b = embedded(corpus / "susp" / name), embedded(corpus / "src" / source_name)
-        truth = truths[f"{Path(name).stem}-{Path(source_name).stem}"]
+    for path, source_path, truth in random.Random(seed).sample(pairs, min(sample, len(pairs))):
+        a, b = embedded(path), embedded(source_path)
         for way, source in ("words", Prepared(b.document, Screening())), ("deep", b):
             found = a.compare(source)
             scores[f"{truth.parent.name}, {way}"].add(cases_of(truth), found)
@@ -195,7 +185,7 @@ def main() -> None:
     parser.add_argument("--answers", type=Path, help="the Clough and Stevenson corpus")
     parser.add_argument("--pan", type=Path, help="folder with pairs, susp/, src/ and NN-kind/")
     parser.add_argument("--part", choices=["tuning", "held-out"], default="held-out")
-    parser.add_argument("--sample", type=int, default=10_000, help="so many pairs of PAN")
+    parser.add_argument("--sample", type=int, default=400, help="so many pairs of PAN")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if arguments.theses:
@@ -204,7 +194,7 @@ def main() -> None:
         if arguments.stsb:
             planted_runs(paths, arguments.stsb, arguments.seed)
     if arguments.answers:
-        answers(arguments.answers)
+        short_answers(arguments.answers)
     if arguments.pan:
         pan(arguments.pan, arguments.part, arguments.sample, arguments.seed)
 

@@ -4,7 +4,6 @@ Both get the same sentences and cores. Loading the model is not timed.
 """
 
 import argparse
-import csv
 import json
 import random
 import subprocess
@@ -14,7 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.datasets import sts_rows
 from benchmarks.deep import embedded, encoder
+from benchmarks.peers import peer_python
 from textspur.deep.sentences import sentence_spans
 from textspur.deep.vectors import Vectors, packed
 from textspur.reuse.arrays import Floats
@@ -41,10 +42,7 @@ def _recall(rows: Floats) -> str:
 
 
 def _pairs(folder: Path) -> list[str]:
-    german, english = (
-        [row[0] for row in csv.reader((folder / name).read_text("utf-8").splitlines())]
-        for name in ("stsb-de-dev.csv", "stsb-en-dev.csv")
-    )
+    german, english = ([row[0] for row in sts_rows(folder, code)] for code in ("de", "en"))
     distinct = dict(zip(english, german, strict=True))
     return [*distinct.values(), *distinct]
 
@@ -53,7 +51,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("theses", type=Path, help="folder of PDFs")
     parser.add_argument("stsb", type=Path, help="folder of stsb-LANGUAGE-dev.csv")
-    parser.add_argument("peer", help="a Python that has sentence-transformers")
     parser.add_argument("--sample", type=int, default=6, help="so many theses")
     arguments = parser.parse_args()
     paths = random.Random(0).sample(sorted(arguments.theses.glob("*.pdf")), arguments.sample)
@@ -73,7 +70,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         out = f"{folder}/peer.npy"
         task = json.dumps({"documents": texts, "pairs": pairs, "cores": cores()})
-        command = [arguments.peer, "-c", _PEER, Deep().model, out]
+        command = [str(peer_python("sentence-transformers")), "-c", _PEER, Deep().model, out]
         times = subprocess.check_output(command, input=task, text=True).split()
         theirs = np.load(out)
     for name, (wall, used), rows in (

@@ -1,25 +1,27 @@
 """`textspur inspect` beside Tika and Kreuzberg, and the agreement of one work's formats.
 
-python -m benchmarks.formats speed FILE... --peers PYTHON [--least-files N]
-python -m benchmarks.formats twins FILE...
-python -m benchmarks.formats sheet OUT.xlsx [--rows 300000]
+`speed` times the files of the folders, and large generated ones, by format and size. `sheet` gives
+the memory for a very large sheet. `twins` compares each file with the PDF of the same name.
 """
 
 import argparse
-import json
-import random
 import re
 import sys
 from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.running import Cost, measure
+from benchmarks.peers import peer_python
+from benchmarks.running import TEXTSPUR, Cost, measure, scratch, textspur
 from textspur.document import Role
 from textspur.readers import read
 from textspur.settings import Limits
 
 LARGE_BYTES = 200_000
+TIMED = {".docx", ".doc", ".odt", ".rtf", ".txt", ".xlsx", ".xls", ".pptx"}
+_LARGE_ROWS = 10_000
+# In a child, since a command's peak memory is at least that of the process that starts it.
+_GENERATE = sys.executable, "-m", "benchmarks.large_files"
 NOT_BODY = (Role.TITLE_PAGE, Role.CONTENTS, Role.BIBLIOGRAPHY, Role.DECLARATION)
 # Each peer prints what `inspect` does: a JSON line for each file, with text and metadata.
 PEER_LOOP = """
@@ -34,13 +36,13 @@ for file in sys.argv[1:]:
 """
 # Tika would run Tesseract on every picture if it found it, which is no part of this job.
 PEERS = {
-    "Tika": """
+    ("Tika", "extractous"): """
 import os
 os.environ["PATH"] = os.devnull
 from extractous import Extractor
 extract = Extractor().set_extract_string_max_length(10_000_000).extract_file_to_string
 """,
-    "Kreuzberg": """
+    ("Kreuzberg", "kreuzberg"): """
 from kreuzberg import ExtractionConfig, extract_file_sync
 def extract(file):
     result = extract_file_sync(file, config=ExtractionConfig(use_cache=False))
@@ -50,13 +52,13 @@ def extract(file):
 
 
 def opened_by(cost: Cost) -> set[str]:
-    records = (json.loads(line) for line in cost.output.split("\n") if line.startswith("{"))
-    return {record["file"] for record in records if record.get("text")}
+    return {record["file"] for record in cost.records() if record.get("text")}
 
 
-def speed(files: list[Path], peers: str, least_files: int) -> None:
-    commands = {"Textspur": [str(Path(sys.executable).with_name("textspur")), "inspect", "--json"]}
-    commands |= {name: [peers, "-c", start + PEER_LOOP] for name, start in PEERS.items()}
+def speed(files: list[Path], least_files: int) -> None:
+    commands = {"Textspur": [*TEXTSPUR, "inspect", "--json"]}
+    for (name, package), start in PEERS.items():
+        commands[name] = [str(peer_python(package)), "-c", start + PEER_LOOP]
     groups = defaultdict(list)
     for file in files:
         size = "large" if file.stat().st_size > LARGE_BYTES else "small"
@@ -65,13 +67,13 @@ def speed(files: list[Path], peers: str, least_files: int) -> None:
     print(f"| Format | Size | Files | Timed | {' | '.join(commands)} | Against Tika |")
     print("|---" * (len(commands) + 5) + "|")
     for (suffix, size), group in sorted(groups.items()):
-        runs = {name: measure(command + group) for name, command in commands.items()}
+        runs = {name: measure(*command, *group) for name, command in commands.items()}
         opened = {name: opened_by(result) for name, result in runs.items()}
         # A file that a tool gives up on would count as speed.
         common = sorted(set.intersection(*opened.values()))
         timed = list(islice(cycle(common), max(len(common), least_files)))
         if timed and timed != sorted(group):
-            runs = {name: measure(command + timed) for name, command in commands.items()}
+            runs = {name: measure(*command, *timed) for name, command in commands.items()}
         cells = [
             f"{len(opened[name])}; {len(timed) / result.cpu:.3g}; {result.megabytes:.0f}"
             if timed
@@ -103,32 +105,33 @@ def twins(files: list[Path]) -> None:
             print(f"| {file.name} | {' | '.join(f'{share:.1%}' for share in shares)} |")
 
 
-def sheet(file: Path, rows: int) -> None:
-    """A table like the answers to a survey."""
-    from openpyxl import Workbook
-
-    chance, workbook = random.Random(0), Workbook(write_only=True)
-    table = workbook.create_sheet()
-    for number in range(rows):
-        group, answer = f"group {chance.randrange(50)}", f"answer {chance.randrange(rows)}"
-        table.append([number, group, chance.randrange(1000) / 10, answer, chance.randrange(99)])
-    workbook.save(file)
+def sheet(rows: int, folder: Path) -> None:
+    measure(*_GENERATE, file := folder / "survey.xlsx", str(rows))
+    inspecting, loading = textspur("inspect", file, "--json"), textspur("ingest", file)
+    print(
+        f"{rows:,} rows ({inspecting.records()[0]['reason']}): {inspecting.megabytes:.0f} MB to "
+        f"inspect, {loading.megabytes:.0f} MB to load and screen"
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(usage=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=["speed", "twins", "sheet"])
-    parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--peers", default=sys.executable, help="has extractous and kreuzberg")
-    parser.add_argument("--least-files", type=int, default=1, help="files repeat up to this")
-    parser.add_argument("--rows", type=int, default=300_000)
+    parser.add_argument("folders", nargs="*", type=Path)
+    parser.add_argument("--least-files", type=int, default=20, help="a group repeats up to this")
+    parser.add_argument("--rows", type=int, default=300_000, help="of the sheet")
     arguments = parser.parse_args()
-    if arguments.job == "speed":
-        speed(arguments.files, arguments.peers, arguments.least_files)
-    elif arguments.job == "twins":
-        twins(arguments.files)
-    else:
-        sheet(arguments.files[0], arguments.rows)
+    files = sorted(file for folder in arguments.folders for file in folder.iterdir())
+    with scratch() as folder:
+        if arguments.job == "speed":
+            for suffix in ("txt", "rtf", "xls", "xlsx"):
+                files.append(folder / f"large.{suffix}")
+                measure(*_GENERATE, files[-1], str(_LARGE_ROWS))
+            speed([file for file in files if file.suffix in TIMED], arguments.least_files)
+        elif arguments.job == "twins":
+            twins(files)
+        else:
+            sheet(arguments.rows, folder)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,12 @@
-"""Measure glyph repair. A corpus is a folder of VARIANT-….pdf, each with its true text in ….txt."""
+"""Measure glyph repair and reading order.
 
-import os
+CORPUS is a folder of VARIANT-LANGUAGE-….pdf, each with its true text in ….txt. `score` reads it.
+`held-out` sets its texts in families that the model has not seen, and reads those. `time` sets the
+CPU time of a page beside Tesseract's.
+"""
+
+import argparse
 import re
-import subprocess
 import tempfile
 import time
 import unicodedata
@@ -10,10 +14,11 @@ from collections import Counter, defaultdict
 from itertools import cycle
 from pathlib import Path
 
-import click
 import pypdfium2 as pdfium
 from rapidfuzz.distance import LCSseq
 
+from benchmarks.peers import need
+from benchmarks.running import measure
 from benchmarks.typesetter import WAYS, face, typeset
 from textspur.readers import read
 from textspur.settings import Limits
@@ -29,26 +34,21 @@ HELD_OUT = {
 }
 _WORDS_A_FILE = 900
 _SPECIAL = re.compile(r"f[fil]|(?![\x00-\x7f])\w")
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-@click.group(help=__doc__)
-def main() -> None:
-    pass
-
-
-@main.command()
-@click.argument("texts", type=_FOLDER)
-@click.argument("corpus", type=click.Path(path_type=Path))
 def generate(texts: Path, corpus: Path) -> None:
-    """Set the TEXTS (LANGUAGE.txt) in every held-out family and in every way."""
-    corpus.mkdir(parents=True, exist_ok=True)
-    sources = {path.stem: cycle(path.read_text().split()) for path in sorted(texts.glob("*.txt"))}
+    """In every held-out family and in every way."""
+    fonts = {
+        family: sorted(Path("/usr/share/fonts").glob(at)) for family, (_, at) in HELD_OUT.items()
+    }
+    if missing := {HELD_OUT[family][0] for family, styles in fonts.items() if not styles}:
+        raise SystemExit(f"Fonts are missing: apt-get install {' '.join(sorted(missing))}")
+    words = defaultdict[str, list[str]](list)
+    for path in sorted(texts.glob("*-*-*.txt")):
+        words[path.stem.split("-")[1]] += path.read_text().split()
+    sources = {language: cycle(its) for language, its in sorted(words.items())}
     languages = cycle(sources)
-    for family, (package, pattern) in HELD_OUT.items():
-        styles = sorted(Path("/usr/share/fonts").glob(pattern))
-        if not styles:
-            raise click.ClickException(f"Install the Debian package {package}.")
+    for family, styles in fonts.items():
         cases = [(variant, way) for variant, ways in WAYS.items() for way in ways]
         for (variant, way), font, size in zip(cases, cycle(styles), cycle((10, 11, 12))):
             language = next(languages)
@@ -59,8 +59,6 @@ def generate(texts: Path, corpus: Path) -> None:
             (corpus / f"{stem}.txt").write_text(text)
 
 
-@main.command()
-@click.argument("corpus", type=_FOLDER)
 def score(corpus: Path) -> None:
     """Print the share of words with a ligature or accent that are right, and F1 over all words."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
@@ -77,14 +75,12 @@ def score(corpus: Path) -> None:
         )
     for variant, tally in tallies.items():
         right, special, f1 = tally["right"], tally["special"], tally["matched"] / tally["total"]
-        click.echo(f"{variant:9} {right / special:7.2%} ({right}/{special})  F1 {f1:7.2%}")
+        print(f"{variant:9} {right / special:7.2%} ({right}/{special})  F1 {f1:7.2%}")
 
 
-@main.command("time")
-@click.argument("corpus", type=_FOLDER)
-@click.option("--language", default="eng", help="Tesseract's language.")
-def time_pages(corpus: Path, language: str) -> None:
+def time_pages(corpus: Path) -> None:
     """Print CPU time a page: the whole reader, and Tesseract on each first page at 300 dpi."""
+    need("tesseract", "tesseract-ocr")
     times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for path in sorted(corpus.glob("*.pdf")):
         data = path.read_bytes()
@@ -92,27 +88,37 @@ def time_pages(corpus: Path, language: str) -> None:
         start = time.process_time()
         pages = len(read(data, Limits()).page_starts)
         ours = (time.process_time() - start) / pages
-        times[path.stem.split("-")[0]].append((ours, _tesseract_seconds(data, language)))
+        times[path.stem.split("-")[0]].append((ours, _tesseract_seconds(data)))
     for variant, pairs in times.items():
         ours, theirs = (1000 * sum(column) / len(pairs) for column in zip(*pairs, strict=True))
         worst = min(slow / fast for fast, slow in pairs)
         ratios = f"1/{theirs / ours:.0f}, worst file 1/{worst:.0f}"
-        click.echo(f"{variant:9} {ours:5.1f} ms  Tesseract {theirs:5.0f} ms  {ratios}")
+        print(f"{variant:9} {ours:5.1f} ms  Tesseract {theirs:5.0f} ms  {ratios}")
 
 
-def _tesseract_seconds(data: bytes, language: str) -> float:
+def _tesseract_seconds(data: bytes) -> float:
     with tempfile.NamedTemporaryFile(suffix=".png") as image, pdfium.PdfDocument(data) as pdf:
         pdf[0].render(scale=300 / 72, grayscale=True).to_pil().save(image.name)
-        command = ["tesseract", image.name, "-", "-l", language, "--dpi", "300"]
-        before = os.times()
-        one_thread = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        subprocess.run(command, check=True, capture_output=True, env=one_thread)
-        return sum(os.times()[2:4]) - sum(before[2:4])
+        command = "tesseract", image.name, "-", "-l", "eng", "--dpi", "300"
+        return measure(*command, OMP_THREAD_LIMIT="1").cpu
 
 
 def _words(text: str) -> list[str]:
     parts = re.split(r"[\s'’‐-]+", unicodedata.normalize("NFC", text))
     return [word for part in parts if (word := part.strip(".,;:!?()"))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=["score", "held-out", "time"])
+    parser.add_argument("corpus", type=Path)
+    arguments = parser.parse_args()
+    if arguments.job == "held-out":
+        with tempfile.TemporaryDirectory() as folder:
+            generate(arguments.corpus, Path(folder))
+            score(Path(folder))
+    else:
+        (score if arguments.job == "score" else time_pages)(arguments.corpus)
 
 
 if __name__ == "__main__":

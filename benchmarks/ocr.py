@@ -1,6 +1,6 @@
 """OCR's error rate, and its CPU time from scan to searchable PDF beside OCRmyPDF's.
 
-    python -m benchmarks.ocr FOLDER [--detect] [--ocrmypdf PROGRAM]
+    python -m benchmarks.ocr FOLDER [--detect] [--ocrmypdf]
 
 FOLDER has page images, a NAME.txt with the transcription of each, and a SOURCES.tsv whose
 columns `file` and `lang` give each image's language.
@@ -9,21 +9,18 @@ columns `file` and `lang` give each image's language.
 import argparse
 import csv
 import re
-import resource
-import subprocess
-import sys
-import tempfile
 import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.peers import need, peer_python
+from benchmarks.running import measure, scratch, textspur
 from textspur.readers.scan.pdf import searchable_pdf
 
 _ALIKE = {'"': "„“”‟«»", "'": "‚‘’‛‹›`´", "-": "‐‑‒–—―−⸗¬\xad", "\u0308": "\u0364"}
 _FOLDING = {ord(variant): plain for plain, variants in _ALIKE.items() for variant in variants}
-_TEXT = [sys.executable, "-m", "textspur", "text"]
 
 
 def comparable(text: str) -> str:
@@ -32,18 +29,11 @@ def comparable(text: str) -> str:
     return " ".join(re.sub(r"(?<=[^\W\d])[-=][ \t]*\n\s*", "", text).split())
 
 
-def cpu_seconds(*command: str | Path) -> float:
-    """Of the program and all that it starts."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def print_errors(images: dict[str, list[Path]], out: Path, detect: bool) -> None:
     counts = {}
     for language, files in images.items():
-        cpu_seconds(*_TEXT, *files, "--out", out, *([] if detect else ["--ocr-language", language]))
+        options = [] if detect else ["--ocr-language", language]
+        textspur("text", *files, "--out", out, *options)
         pairs = [
             [comparable((folder / f"{file.stem}.txt").read_text()) for folder in (file.parent, out)]
             for file in files
@@ -55,14 +45,17 @@ def print_errors(images: dict[str, list[Path]], out: Path, detect: bool) -> None
         print(f"{name:4} {count:3} pages  {wrong / total:.2%} character errors")
 
 
-def print_times(images: dict[str, list[Path]], out: Path, peer: str) -> None:
+def print_times(images: dict[str, list[Path]], out: Path) -> None:
     """Both programs get the same PDF, of all pages in one language."""
+    need("tesseract", "tesseract-ocr")
+    need("gs", "ghostscript")
+    peer = peer_python("ocrmypdf"), "-m", "ocrmypdf", "--rotate-pages", "--deskew"
     times = []
     for language, files in images.items():
         scan = out / f"{language}.pdf"
         scan.write_bytes(searchable_pdf((file.read_bytes(), 0, None) for file in files))
-        own = cpu_seconds(*_TEXT, scan, "--pdf", "--ocr-language", language, "--out", out / "own")
-        other = cpu_seconds(peer, "--rotate-pages", "--deskew", "-l", language, scan, out / "o.pdf")
+        own = textspur("text", scan, "--pdf", "--ocr-language", language, "--out", out / "own").cpu
+        other = measure(*peer, "-l", language, scan, out / "other.pdf").cpu
         times.append((own, other))
         print(f"{language:4} Textspur {own:6.1f} s  OCRmyPDF {other:6.1f} s  {own / other:.3f}")
     own, other = map(sum, zip(*times, strict=True))
@@ -73,17 +66,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--detect", action="store_true", help="do not tell the language")
-    parser.add_argument("--ocrmypdf", metavar="PROGRAM", help="compare times instead of errors")
+    parser.add_argument("--ocrmypdf", action="store_true", help="compare times instead of errors")
     arguments = parser.parse_args()
     images = defaultdict(list)
     with (arguments.folder / "SOURCES.tsv").open() as table:
         for row in csv.DictReader(table, delimiter="\t"):
             images[row["lang"]].append(arguments.folder / row["file"])
-    with tempfile.TemporaryDirectory() as out:
+    with scratch() as out:
         if arguments.ocrmypdf:
-            print_times(images, Path(out), arguments.ocrmypdf)
+            print_times(images, out)
         else:
-            print_errors(images, Path(out), arguments.detect)
+            print_errors(images, out, arguments.detect)
 
 
 if __name__ == "__main__":

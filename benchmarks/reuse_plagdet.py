@@ -4,7 +4,6 @@ The measures are those of Potthast, Stein, Barrón-Cedeño and Rosso (COLING 201
 """
 
 import argparse
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,6 +12,7 @@ from pathlib import Path
 from statistics import fmean
 from xml.etree import ElementTree
 
+from benchmarks.datasets import pan_pairs
 from textspur.outcome import Refusal
 from textspur.readers import read
 from textspur.reuse.compare import Prepared
@@ -86,22 +86,19 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="folder with pairs, susp/, src/ and NN-kind/")
     parser.add_argument("--part", choices=["tuning", "held-out", "all"], default="all")
     arguments = parser.parse_args()
-    corpus = arguments.corpus
-    truths = {path.stem: path for path in corpus.glob("[0-9][0-9]-*/*.xml")}
-    scores: defaultdict[str, Score] = defaultdict(Score)
-    for line in sorted((corpus / "pairs").read_text().splitlines()):
-        suspicious, source = line.split()
-        part = "held-out" if zlib.crc32(suspicious.encode()) % 4 == 3 else "tuning"
-        if arguments.part not in ("all", part):
+    scores: defaultdict[tuple[str, str], Score] = defaultdict(Score)
+    for pair in sorted(pan_pairs(arguments.corpus)):
+        if arguments.part not in ("all", pair.part):
             continue
-        truth = truths[f"{Path(suspicious).stem}-{Path(source).stem}"]
-        found = _detections(corpus / "susp" / suspicious, corpus / "src" / source)
-        cases = cases_of(truth)
-        scores[truth.parent.name].add(cases, found)
-        scores["all passages"].add(cases, found)
-        scores["counted passages"].add(cases, [one for one in found if not one.excluded])
-    for name, score in sorted(scores.items()):
-        print(f"{name:<28}{score}")
+        cases, found = cases_of(pair.truth), _detections(pair.suspicious, pair.source)
+        counted = [one for one in found if not one.excluded]
+        scores[f"quarter {pair.quarter}", "all passages"].add(cases, found)
+        for part in {pair.part, arguments.part}:
+            scores[part, pair.truth.parent.name].add(cases, found)
+            scores[part, "all passages"].add(cases, found)
+            scores[part, "counted passages"].add(cases, counted)
+    for (part, name), score in sorted(scores.items()):
+        print(f"{part:<11}{name:<28}{score}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Reuse in real work: whole theses against each other, planted fragments, short answers."""
 
 import argparse
-import csv
 import json
 import random
 import re
@@ -13,40 +12,18 @@ from statistics import fmean, median
 
 from msgspec.structs import replace
 
+from benchmarks.datasets import answers, plant, work
 from benchmarks.reuse_plagdet import overlaps, prepared
-from textspur.document import Document, Paragraph, Role
 from textspur.reuse.compare import Prepared
 from textspur.reuse.counting import counted_length
 from textspur.reuse.passage import Kind, Passage
-from textspur.settings import Screening
 
 _FOOTNOTES = re.compile(r"\n(?:----|\[(?:FN )?\d+)")
-
-
-def work(name: str) -> str:
-    """Files are named language-producer-number; those of one work share the number."""
-    return Path(name).stem.split("-")[2]
 
 
 def shares(theses: dict[str, Prepared]) -> Iterator[tuple[float, str, str]]:
     for (name, thesis), (source_name, source) in permutations(theses.items(), 2):
         yield thesis.share(thesis.compare(source)), name, source_name
-
-
-def plant(host: Document, fragment: str, chance: random.Random) -> tuple[Prepared, int]:
-    """Put the fragment between two paragraphs of the body."""
-    old = host.paragraphs
-    index = chance.choice(
-        [k for k in range(1, len(old)) if old[k - 1].role is old[k].role is Role.BODY]
-    )
-    at, shift = old[index].start, len(fragment) + 2
-    moved = [Paragraph(p.start + shift, p.end + shift, p.role) for p in old[index:]]
-    document = Document(
-        format=host.format,
-        text=f"{host.text[:at]}{fragment}\n\n{host.text[at:]}",
-        paragraphs=[*old[:index], Paragraph(at, at + len(fragment)), *moved],
-    )
-    return Prepared(document, Screening()), at
 
 
 def planted(
@@ -84,24 +61,19 @@ def _coverage(results: list[tuple[int, int]]) -> str:
     )
 
 
+def _share(path: Path, source: Path) -> float:
+    return prepared(path).share(prepared(path).compare(prepared(source)))
+
+
 def answer_shares(folder: Path) -> dict[str, list[float]]:
+    """Against their source, and the independent answers to one question against each other."""
     by_class = defaultdict(list)
-    with (folder / "file_information.csv").open() as rows:
-        for row in csv.DictReader(rows):
-            if row["Category"] != "orig":
-                answer = prepared(folder / row["File"])
-                passages = answer.compare(prepared(folder / f"orig_task{row['Task']}.txt"))
-                by_class[row["Category"]].append(answer.share(passages))
+    for answer in answers(folder):
+        by_class[answer.category].append(_share(answer.path, answer.source))
+    for a, b in combinations([one for one in answers(folder) if one.category == "non"], 2):
+        if a.source == b.source:
+            by_class["non against non"].append(_share(a.path, b.path))
     return by_class
-
-
-def independent_shares(folder: Path) -> list[float]:
-    """The shares between independent answers to the same question."""
-    with (folder / "file_information.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["Category"] == "non"]
-    answers = [(row["Task"], prepared(folder / row["File"])) for row in rows]
-    pairs = combinations(answers, 2)
-    return [a.share(a.compare(b)) for (task, a), (other, b) in pairs if task == other]
 
 
 def main() -> None:
@@ -125,9 +97,7 @@ def main() -> None:
         running.append(counted_characters(thesis, source, _before_footnotes(thesis, case)))
     print(f"fragments: {_coverage(whole)}\nwithout their footnotes: {_coverage(running)}")
 
-    by_class = answer_shares(arguments.answers)
-    by_class["non against non"] = independent_shares(arguments.answers)
-    for name, values in sorted(by_class.items()):
+    for name, values in sorted(answer_shares(arguments.answers).items()):
         print(
             f"{name}: {sum(map(bool, values))} of {len(values)} have a share; "
             f"mean {fmean(values):.1%}, median {median(values):.1%}, most {max(values):.1%}"

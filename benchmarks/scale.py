@@ -11,9 +11,7 @@ files, for the cost of a page.
 """
 
 import argparse
-import json
 import math
-import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -21,23 +19,21 @@ import pypdfium2
 
 from benchmarks.corpus import Corpus
 from benchmarks.ingest import copy_distinctly
-from benchmarks.running import TEXTSPUR, measure
+from benchmarks.running import scratch, textspur
 
 _WORDS = {"small": 300, "theses": 25_000}
 _A_FOLDER = 500
 
 
-def generated(documents: int, words: int, scratch: Path) -> str:
-    corpus, archive, home = Corpus(words=words), scratch / "archive", scratch / "home"
+def generated(documents: int, words: int, root: Path) -> str:
+    corpus, archive, home = Corpus(words=words), root / "archive", root / "home"
     for number in range(documents):
         folder = archive / str(number // _A_FOLDER)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{number}.txt").write_text(corpus.document(number))
-    ingest = [*TEXTSPUR, "ingest", str(archive), "--json"]
-    first = measure(ingest, TEXTSPUR_HOME=str(home))
-    night = measure(ingest, TEXTSPUR_HOME=str(home))
-    summary = json.loads(first.output)
-    if summary["loaded"] != documents or json.loads(night.output)["unchanged"] != documents:
+    first, night = (textspur("ingest", archive, "--json") for _ in range(2))
+    (summary,) = first.records()
+    if summary["loaded"] != documents or night.records()[0]["unchanged"] != documents:
         raise SystemExit("Not every document was loaded once.")
     return (
         f"{documents:,} documents of {words:,} words: {1000 * first.cpu / documents:.1f} CPU ms "
@@ -48,16 +44,14 @@ def generated(documents: int, words: int, scratch: Path) -> str:
     )
 
 
-def real(folder: Path, kind: str, scratch: Path) -> str:
-    """What a page costs in time and space, with the search index."""
-    home = {"TEXTSPUR_HOME": str(scratch)}
-    load = measure([*TEXTSPUR, "ingest", str(folder), "--kind", kind, "--json"], **home)
-    search = measure([*TEXTSPUR, "search", "the", "--limit", "1"], **home)
-    pages = json.loads(load.output)["pages"]
+def real(folder: Path, kind: str, root: Path) -> str:
+    """What a page costs in time and space."""
+    load = textspur("ingest", folder, "--kind", kind, "--json")
+    (summary,) = load.records()
+    pages = summary["pages"]
     return (
-        f"{pages:,} pages: {1000 * load.cpu / pages:.1f} CPU ms each, and "
-        f"{1000 * search.cpu / pages:.1f} for the search index\n"
-        f"  bytes a page: {_sizes(scratch, pages)}"
+        f"{pages:,} pages: {1000 * load.cpu / pages:.1f} CPU ms each\n"
+        f"  seconds: {summary['seconds']}\n  bytes a page: {_sizes(root / 'home', pages)}"
     )
 
 
@@ -70,25 +64,23 @@ def _bytes(path: Path) -> int:
     return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
 
 
-def dag(theses: Path, pages: int, scratch: Path) -> str:
-    originals, archive = sorted(theses.glob("*.pdf")), scratch / "archive"
+def dag(theses: Path, pages: int, root: Path) -> str:
+    originals, archive = sorted(theses.glob("*.pdf")), root / "archive"
     a_copy = sum(len(pypdfium2.PdfDocument(path)) for path in originals)
     copy_distinctly(originals, math.ceil(pages / a_copy), archive)
-    homes = {name: str(scratch / name) for name in ("ingest", "run")}
+    homes = {name: str(root / name) for name in ("ingest", "run")}
     # Airflow's database is made once, not for each run.
-    measure([*TEXTSPUR, "airflow", "version"], TEXTSPUR_HOME=homes["run"])
+    textspur("airflow", "version", TEXTSPUR_HOME=homes["run"])
     # As references, the copies are still aligned with each other, but yield no findings.
-    (settings := scratch / "textspur.toml").write_text(
+    (settings := root / "textspur.toml").write_text(
         f'[collections.books]\nsource = "{archive}"\nkind = "references"'
     )
     costs = {
-        name: measure(
-            [*TEXTSPUR, name, "--json"], TEXTSPUR_HOME=home, TEXTSPUR_SETTINGS=str(settings)
-        )
+        name: textspur(name, "--json", TEXTSPUR_HOME=home, TEXTSPUR_SETTINGS=str(settings))
         for name, home in homes.items()
     }
     return (
-        f"{json.loads(costs['run'].output)['pages']:,} pages: ingest {costs['ingest'].cpu:.1f} CPU "
+        f"{costs['run'].records()[0]['pages']:,} pages: ingest {costs['ingest'].cpu:.1f} CPU "
         f"s, the DAG {costs['run'].cpu:.1f} ({costs['run'].cpu / costs['ingest'].cpu:.2f} times)"
     )
 
@@ -111,8 +103,8 @@ def main() -> None:
     else:
         jobs = [partial(real, folder, what)]
     for job in jobs:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(job(Path(scratch)), flush=True)
+        with scratch() as root:
+            print(job(root), flush=True)
 
 
 if __name__ == "__main__":

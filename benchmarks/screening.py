@@ -7,19 +7,17 @@ the archive's findings hold, and what it costs to check one thesis.
 """
 
 import argparse
-import json
 import random
-import tempfile
 from pathlib import Path
 
 from benchmarks.corpus import Corpus
-from benchmarks.running import TEXTSPUR, measure
+from benchmarks.running import scratch, textspur
 
 _THESIS_DOCUMENTS, _CHECKS = 8, 5
 
 
-def run(documents: int, planted: int, scratch: Path) -> str:
-    corpus, archive, home = Corpus(), scratch / "archive", str(scratch / "home")
+def run(documents: int, planted: int, folder: Path) -> str:
+    corpus, archive = Corpus(), folder / "archive"
     archive.mkdir()
     for number in range(documents - planted):
         (archive / f"{number}.txt").write_text(corpus.document(number))
@@ -28,17 +26,15 @@ def run(documents: int, planted: int, scratch: Path) -> str:
         case = corpus.planted(number, random.Random(number).randrange(documents - planted))
         (archive / f"{number}.txt").write_text(case.text)
         wanted.add((f"{number}.txt", f"{case.source}.txt"))
-    ingest = [*TEXTSPUR, "ingest", str(archive), "--json"]
-    loading = measure([*ingest, "--no-screen"], TEXTSPUR_HOME=home)
-    screening = measure(ingest, TEXTSPUR_HOME=home)
-    lines = measure([*TEXTSPUR, "findings", "--json"], TEXTSPUR_HOME=home).output.splitlines()
-    found = {(one["path"], one["source_path"]) for one in map(json.loads, lines) if one["share"]}
+    loading = textspur("ingest", archive, "--json", "--no-screen")
+    screening = textspur("ingest", archive, "--json")
+    findings = textspur("findings", "--json").records()
+    found = {(one["path"], one["source_path"]) for one in findings if one["share"]}
 
-    thesis = scratch / "thesis.txt"
+    thesis = folder / "thesis.txt"
     chapters = (corpus.planted(10**6 + number, number).text for number in range(_THESIS_DOCUMENTS))
     thesis.write_text("\n\n".join(chapters))
-    check = [*TEXTSPUR, "check", str(thesis), "--json"]
-    checking = min(measure(check, TEXTSPUR_HOME=home).wall for _ in range(_CHECKS))
+    checking = min(textspur("check", thesis, "--json").wall for _ in range(_CHECKS))
     return (
         f"{documents:,} documents: loading {loading.cpu:.1f} CPU s, screening {screening.cpu:.1f} "
         f"({screening.cpu / loading.cpu:.2f} times, {screening.megabytes:.0f} MB); "
@@ -52,8 +48,8 @@ def main() -> None:
     parser.add_argument("--planted", type=int, default=200)
     arguments = parser.parse_args()
     for documents in arguments.documents:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(run(documents, arguments.planted, Path(scratch)), flush=True)
+        with scratch() as folder:
+            print(run(documents, arguments.planted, folder), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,13 @@
-"""Search against MySQL FULLTEXT, and the search pages on an archive and on a tenth of it.
-
-Each folder becomes a TEXTSPUR_HOME. The first run fills them, and later runs only measure.
-"""
+"""Search against MySQL FULLTEXT, and the search pages on an archive and on a tenth of it."""
 
 import argparse
-import os
 import random
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -20,7 +16,7 @@ import numpy as np
 from fastapi.testclient import TestClient
 
 from benchmarks.corpus import Corpus
-from benchmarks.running import measure
+from benchmarks.running import scratch, textspur, use_home
 from benchmarks.search_peer import fulltext
 from textspur.search.engine import Engine
 from textspur.search.results import EVERYTHING
@@ -29,6 +25,8 @@ from textspur.web.gate import AirflowUser
 from textspur.workspace import Workspace
 
 _PATTERN = "{semester}/{course}/{submitter}_*"
+_WARM_UP, _FIRST, _FOR_PAGES = 30, 300, 100
+Site = tuple[Engine, TestClient]
 
 
 class Question(NamedTuple):
@@ -56,30 +54,20 @@ def questions(corpus: Corpus, documents: int, seed: int) -> Iterator[Question]:
         yield Question("prefix", f"{h[:5]}*", f"{h[:5]}*")
 
 
-def prepare(home: Path, corpus: Corpus, documents: int) -> None:
-    if (home / "prepared").exists():
-        return
-    for number in range(documents):
-        folder = home / f"corpus/SS{2015 + number % 10}/course-{number // 10 % 20}"
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"{100_000 + number}_thesis.txt").write_text(corpus.document(number))
-    options = ["--collection", "theses", "--pattern", _PATTERN, "--no-screen"]
-    command = [sys.executable, "-m", "textspur", "ingest", str(home / "corpus"), *options]
-    measure(command, TEXTSPUR_HOME=str(home))
-    (home / "prepared").touch()
+def loaded(corpus: Corpus, documents: int, root: Path, stack: ExitStack) -> Site:
+    """The index is the one that `textspur ingest` leaves."""
 
-
-def opened(home: Path, stack: ExitStack) -> tuple[Engine, TestClient]:
     async def as_admin(_: object) -> AirflowUser:
         return AirflowUser("benchmark", is_admin=True)
 
-    for name in [name for name in os.environ if name.startswith("TEXTSPUR_")]:
-        del os.environ[name]
-    os.environ["TEXTSPUR_HOME"] = str(home)
+    for number in range(documents):
+        folder = root / f"corpus/SS{2015 + number % 10}/course-{number // 10 % 20}"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{100_000 + number}_thesis.txt").write_text(corpus.document(number))
+    use_home(root / "home")
+    textspur("ingest", root / "corpus", "--pattern", _PATTERN, "--no-screen")
     workspace = stack.enter_context(Workspace())
-    engine = Engine(workspace)
-    engine.index.catch_up()
-    return engine, stack.enter_context(TestClient(create_app(workspace, as_admin)))
+    return Engine(workspace), stack.enter_context(TestClient(create_app(workspace, as_admin)))
 
 
 def timed(call: Callable[[], Any]) -> float:
@@ -99,8 +87,9 @@ def compare(engine: Engine, peer: Callable[[str], Any], asked: list[Question]) -
         pair = timed(partial(search, ours)), timed(partial(peer, theirs))
         times[kind].append(pair)
         times["all"].append(pair)
+    times[f"first {_FIRST}"] = times["all"][:_FIRST]
     print(f"{'ms':10}{'Textspur p50':>14}{'p95':>8}{'MySQL p50':>12}{'p95':>8}{'p95 ratio':>11}")
-    for kind in sorted(times, key=lambda kind: kind == "all"):
+    for kind in sorted(times, key=lambda kind: kind.startswith(("all", "first"))):
         (a50, b50), (a95, b95) = np.percentile(times[kind], [50, 95], axis=0)
         print(f"{kind:10}{a50:14.1f}{a95:8.1f}{b50:12.1f}{b95:8.1f}{b95 / a95:11.1f}")
 
@@ -120,7 +109,7 @@ def addresses(engine: Engine, question: Question, number: int) -> dict[str, str]
     }
 
 
-def scale(sites: list[tuple[Engine, TestClient]], asked: list[Question]) -> None:
+def scale(sites: list[Site], asked: list[Question]) -> None:
     def get(client: TestClient, address: str) -> None:
         client.get(address).raise_for_status()
 
@@ -138,23 +127,18 @@ def scale(sites: list[tuple[Engine, TestClient]], asked: list[Question]) -> None
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("large", type=Path)
-    parser.add_argument("small", type=Path)
     parser.add_argument("--documents", type=int, default=10_000)
-    parser.add_argument("--queries", type=int, default=300)
+    parser.add_argument("--queries", type=int, default=3_000)
     arguments = parser.parse_args()
-    corpus, homes = Corpus(), [arguments.small.resolve(), arguments.large.resolve()]
-    for home, documents in zip(
-        homes, (arguments.documents // 10, arguments.documents), strict=True
-    ):
-        prepare(home, corpus, documents)
-    source = questions(corpus, arguments.documents // 10, seed=1)
+    corpus, sizes = Corpus(), {"small": arguments.documents // 10, "large": arguments.documents}
+    source = questions(corpus, sizes["small"], seed=1)
+    for_pages = min(_FOR_PAGES, sizes["small"])
     warm_up, first, second = (
-        [next(source) for _ in range(count)] for count in (30, arguments.queries, 100)
+        list(islice(source, count)) for count in (_WARM_UP, arguments.queries, for_pages)
     )
-    with ExitStack() as stack:
-        sites = [opened(home, stack) for home in homes]
-        with fulltext(homes[1] / "corpus", homes[1] / "mysql") as peer:
+    with scratch() as folder, ExitStack() as stack:
+        sites = [loaded(corpus, size, folder / name, stack) for name, size in sizes.items()]
+        with fulltext(folder / "large/corpus") as peer:
             for question in warm_up:
                 peer(question.theirs)
                 for _, client in sites:

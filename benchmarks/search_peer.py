@@ -1,16 +1,14 @@
 """MySQL FULLTEXT over a folder of text files, with the whole table in memory."""
 
 import re
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import MySQLdb
 
-from tests.support.servers import MySql
+from benchmarks.servers import mysql
 
 # The ten best with a snippet each. It is spared the number of hits, which Textspur also gives.
 _SEARCH = """
@@ -25,42 +23,31 @@ _SEARCH = """
 
 
 @contextmanager
-def fulltext(corpus: Path, data: Path) -> Iterator[Callable[[str], Any]]:
-    """Yields a search function. `data` keeps the server's files for the next run."""
-    with TemporaryDirectory() as scratch:
-        server = MySql(Path(scratch))
-        if not data.exists():
-            shutil.move(f"{scratch}/data", data)
-        server.base += [f"--datadir={data}", "--innodb-buffer-pool-size=2G"]
-        with server.running() as process:
-            cursor = MySQLdb.connect(
-                "127.0.0.1", "root", port=server.port, autocommit=True
-            ).cursor()
-            cursor.execute("CREATE DATABASE IF NOT EXISTS peer")
-            cursor.execute("USE peer")
-            if not cursor.execute("SHOW TABLES LIKE 'document'"):
-                _load(cursor, corpus)
-            cursor.execute("SELECT SUM(CRC32(body)) FROM document")
+def fulltext(corpus: Path) -> Iterator[Callable[[str], Any]]:
+    """Yields a search function."""
+    with mysql("--innodb-buffer-pool-size=2G") as server:
+        cursor = MySQLdb.connect("127.0.0.1", "root", port=server.port, autocommit=True).cursor()
+        _load(cursor, corpus)
+        # This reads the table into memory.
+        cursor.execute("SELECT SUM(CRC32(body)) FROM document")
 
-            def search(query: str) -> Any:
-                cursor.execute(_SEARCH, {"query": query, "word": re.findall(r"\w+", query)[0]})
-                return cursor.fetchall()
+        def search(query: str) -> Any:
+            cursor.execute(_SEARCH, {"query": query, "word": re.findall(r"\w+", query)[0]})
+            return cursor.fetchall()
 
-            yield search
-            cursor.execute("SHUTDOWN")
-            process.wait()
+        yield search
 
 
 def _load(cursor: Any, corpus: Path) -> None:
-    cursor.execute("DROP TABLE IF EXISTS loading")
+    cursor.execute("CREATE DATABASE peer")
+    cursor.execute("USE peer")
     cursor.execute(
-        "CREATE TABLE loading (FTS_DOC_ID BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY,"
+        "CREATE TABLE document (FTS_DOC_ID BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY,"
         " path TEXT, body MEDIUMTEXT)"
     )
     cursor.execute("BEGIN")
     for file in sorted(corpus.rglob("*.txt")):
         row = str(file.relative_to(corpus)), file.read_text()
-        cursor.execute("INSERT INTO loading (path, body) VALUES (%s, %s)", row)
+        cursor.execute("INSERT INTO document (path, body) VALUES (%s, %s)", row)
     cursor.execute("COMMIT")
-    cursor.execute("CREATE FULLTEXT INDEX words ON loading (path, body)")
-    cursor.execute("RENAME TABLE loading TO document")
+    cursor.execute("CREATE FULLTEXT INDEX words ON document (path, body)")

@@ -5,7 +5,6 @@ Which step a kill meets also depends on the machine.
 """
 
 import argparse
-import os
 import random
 import shutil
 import subprocess
@@ -13,11 +12,10 @@ import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.running import TEXTSPUR
+from benchmarks.running import TEXTSPUR, scratch
 from tests.faults.state import differences, fill, state
 from tests.support.archive import pdf, prose, put
 
@@ -84,11 +82,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     chance, kills = random.Random(arguments.seed), Counter[str]()
-    for name in [name for name in os.environ if name.startswith("TEXTSPUR_")]:
-        del os.environ[name]
-    with TemporaryDirectory() as folder:
-        share, home = Path(folder, "share"), Path(folder, "home")
-        os.environ["TEXTSPUR_HOME"] = str(home)
+    with scratch() as folder:
+        share, home = folder / "share", folder / "home"
         make_archive(share, arguments.documents, arguments.seed)
         started = time.monotonic()
         if start(share).wait():

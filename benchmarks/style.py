@@ -8,7 +8,7 @@ from itertools import permutations
 from pathlib import Path
 from time import process_time
 
-from benchmarks.reuse_theses import plant, work
+from benchmarks.datasets import plant, work
 from textspur.document import Document, Role
 from textspur.enrichment.prose import own_prose
 from textspur.enrichment.style import style_of
