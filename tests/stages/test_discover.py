@@ -4,11 +4,14 @@ import os
 import shutil
 import threading
 import time
+from functools import partial
 
 import pytest
 
-from tests.support.archive import command, ingest, prose, put, rows, snapshot, statuses
+from tests.support.archive import command, ingest, prose, put, rows, snapshot, statuses, zipped
 from textspur.sources import fetch
+from textspur.sources.walk import walk
+from textspur.storage.filesystems import filesystem
 
 PATTERN = ("--pattern", "{submitter}/*")
 VERSIONS = "SELECT path, version, is_current FROM fact_submission ORDER BY path, version"
@@ -233,3 +236,31 @@ def test_an_s3_prefix_is_a_source(s3):
     assert ingest(f"{bucket}/in")["moved"] == 1
     assert [(s["semester"], s["submitters"]) for s in statuses().values()] == [("SS 2024", ["s1"])]
     assert "cannot be listed" in ingest(f"{bucket}/absent", code=1)["errors"][0]
+
+
+def test_sources_are_compared_a_few_files_at_a_time(share, monkeypatch):
+    """Teams, manifest rows and ZIPs reach across those pages."""
+    monkeypatch.setattr("textspur.stages.packed._PAGE", 2)
+    monkeypatch.setattr("textspur.stages.inventory._AT_A_TIME", 2)
+    team = {f"Team 1/Roe_{name}_{name.lower()}_7/a.txt": b"" for name in ("Al", "Bo", "Cy")}
+    put(share / "class.zip", zipped(team))
+    for name in ("a.txt", "b.txt", "sub/c.txt"):
+        put(share / name, b"")
+    put(share / "manifest.csv", "file,login\nc.txt,s1\nabsent.txt,s2")
+    ingest(share)
+    found = {path: sorted(one["submitters"]) for path, one in statuses().items()}
+    assert found["sub/c.txt"] == ["s1"]
+    assert [found[f"class.zip/{path}"] for path in team] == [["al", "bo", "cy"]] * 3
+    before = snapshot(without=())
+    monkeypatch.setattr(fetch, "open_file", None)
+    assert ingest(share)["found"] == 6 and snapshot(without=()) == before
+
+
+def test_an_s3_listing_is_read_to_its_end(s3, monkeypatch):
+    bucket, files = s3.new_bucket(), filesystem("s3://", {})
+    urls = [f"{bucket}/in/{name}" for name in ("a", "b/c", "d")]
+    s3.files.pipe(dict.fromkeys(urls, b"x"))
+    monkeypatch.setattr(files, "call_s3", partial(files.call_s3, MaxKeys=2))
+    for place in (bucket, f"{bucket}/in"):
+        assert sorted(file.location for file in walk(place, {})) == urls
+    assert [file.location for file in walk(urls[0], {})] == urls[:1]

@@ -98,7 +98,7 @@ def _drop_emptied_sources(connection: Connection, selection: Selection) -> None:
     """A folder that was once given by hand may bear a student's name."""
     for source in known_sources(connection):
         has_held = any(is_within(one.file.location, source.url) for one in selection.versions)
-        if has_held and not known_files(connection, source.collection, source.url):
+        if has_held and not dict(known_files(connection, source.collection, source.url)):
             unregister_source(connection, source)
 
 

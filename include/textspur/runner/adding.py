@@ -105,7 +105,7 @@ class Adding:
         if not all(is_within(location, place) for location in self._places_with_id):
             raise Rejected("id_taken")
         Scope(workspace, Request())  # registers the source, which may have been mounted elsewhere
-        files = Comparison(workspace, Request(), scan, Summary()).files()
+        files = list(Comparison(workspace, Request(), scan, Summary()).files())
         collections = {row.collection_key for row in self._rows(files).values()}
         if collections - {collection_key(upload.collection)}:
             raise Rejected("other_collection")

@@ -12,7 +12,7 @@ from textspur.settings import Kind, Limits
 from textspur.sources.archives import Members, list_members, refuse_oversize
 from textspur.sources.fetch import refuse
 from textspur.sources.file import File, Given, relative, shown
-from textspur.sources.labelling import Source, label
+from textspur.sources.labelling import Labeller, Source
 from textspur.sources.walk import is_system_path
 
 
@@ -46,8 +46,9 @@ def unpacked(
     elif most and sum(not member.reason for member in members) > most:
         raise Rejected("too_many", most=most)
     archive, files = members and Members(stream, limits), members or [whole]
-    label(Source("", Kind.SUBMISSIONS, ""), files, [], [])
+    labeller = Labeller(Source("", Kind.SUBMISSIONS, ""), (f.location for f in files), [], [])
     for file in files:
+        labeller.label(file)
         file.location, data = relative(file.path, path), b""
         try:
             if archive and not file.reason:

@@ -40,7 +40,7 @@ def recognise_uploads(workspace: Workspace) -> None:
     """Read and screen today's uploads that wait for OCR. The next run takes what is left."""
     recipe, run = Recipes(workspace.settings).waiting, run_key(_run_name())
     with workspace.warehouse.reading() as connection:
-        files = files_with_recipe(connection, recipe, Work.RECOGNISE, run)
+        files = list(files_with_recipe(connection, recipe, Work.RECOGNISE, run))
     for file in sorted(files, key=lambda file: file.pages):
         with upload_batch(workspace) as batch:
             if error := process_files(workspace, batch, [file]):

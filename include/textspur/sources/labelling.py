@@ -2,11 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from posixpath import basename
 
 from msgspec import Struct, structs
 
-from textspur.labels import Labels
+from textspur.labels import Labels, Submitter
 from textspur.outcome import Reason, Refusal, TextspurError
 from textspur.settings import Kind
 from textspur.sources.file import File, relative, shown
@@ -36,7 +38,7 @@ def find_manifest(source: Source, s3: S3Options) -> str | None:
         paths = filesystem(source.url, s3).ls(source.url, detail=False)
     except OSError:
         return None
-    names = [name for path in paths if (name := path.rpartition("/")[2]).lower() in _MANIFEST_NAMES]
+    names = [name for path in paths if (name := basename(path)).lower() in _MANIFEST_NAMES]
     if len(names) > 1:
         raise TextspurError(f"{source.url} has both {' and '.join(sorted(names))}. Keep one.")
     return f"{source.url}/{names[0]}" if names else None
@@ -51,40 +53,58 @@ def read_rows(manifest: str, s3: S3Options, warnings: list[str]) -> list[Row]:
     except Refusal as refusal:
         cause = refusal.detail or refusal.reason.advice
         raise TextspurError(f"The manifest {shown(manifest)} cannot be read. {cause}") from None
-    return read_manifest(data, shown(manifest.rpartition("/")[2]), warnings)
+    return read_manifest(data, shown(basename(manifest)), warnings)
 
 
-def label(source: Source, files: list[File], rows: list[Row], warnings: list[str]) -> list[File]:
-    """Set `path` and `labels`. Return a stand-in for each row that names no single file."""
-    root = shown(source.url)
-    from_path = path_labeller(root, source.pattern)
-    for file in files:
-        file.collection, file.path = source.collection, relative(file.location, root)
-        file.labels = from_path(file.path)
-    _join_teams(files)
-    index = _Index(files if rows else [])
-    listed: dict[str, Row] = {}
-    lacking: dict[str, File] = {}
-    for row in rows:
-        path = relative(shown(row.file).replace("\\", "/").removeprefix("./"), root)
-        named = index.find(path, row.labels)
-        for file in named:
-            earlier = listed.get(file.location)
-            listed[file.location] = _join(earlier, row, warnings) if earlier else row
-        if not named:
-            how = "fits several files: give its folder too" if index.has(path) else "names it"
-            lacking[path] = File(
-                location=f"{root}/{path}",
-                collection=source.collection,
-                path=path,
-                labels=row.labels.over(from_path(path)),
-                reason=Reason.NO_FILE,
-                detail=f"Row {row.number} {how}.",
-            )
-    for file in files:
-        if file.location in listed:
-            file.labels = _listed(listed[file.location], file.labels, warnings)
-    return list(lacking.values())
+class Labeller:
+    """Teams and a manifest's rows depend on the `locations` of all files, and so it takes those."""
+
+    def __init__(
+        self, source: Source, locations: Iterable[str], rows: list[Row], warnings: list[str]
+    ) -> None:
+        self._collection, self._root = source.collection, shown(source.url)
+        self._from_path, self._warnings = path_labeller(self._root, source.pattern), warnings
+        # An export files a team's work under each of its members.
+        self._teams: dict[str, dict[Submitter, None]] = defaultdict(dict)
+        self._listed: dict[str, Row] = {}
+        paths = []
+        for location in locations:
+            path = relative(location, self._root)
+            if team := team_of(path):
+                self._teams[team] |= dict.fromkeys(self._from_path(path).submitters)
+            if rows:
+                paths.append(path)
+        # A stand-in for each row that names no single file.
+        self.lacking = self._assign(rows, _Index(paths, self._from_path))
+
+    def label(self, file: File) -> None:
+        """Set its collection, path and labels."""
+        file.collection, file.path = self._collection, relative(file.location, self._root)
+        file.labels = self._from_path(file.path)
+        if self._teams and (team := team_of(file.path)):
+            file.labels = structs.replace(file.labels, submitters=tuple(self._teams[team]))
+        if row := self._listed.get(file.path):
+            file.labels = _listed(row, file.labels, self._warnings)
+
+    def _assign(self, rows: list[Row], index: _Index) -> list[File]:
+        lacking: dict[str, File] = {}
+        for row in rows:
+            path = relative(shown(row.file).replace("\\", "/").removeprefix("./"), self._root)
+            named = index.find(path, row.labels)
+            for one in named:
+                earlier = self._listed.get(one)
+                self._listed[one] = _join(earlier, row, self._warnings) if earlier else row
+            if not named:
+                how = "fits several files: give its folder too" if index.has(path) else "names it"
+                lacking[path] = File(
+                    location=f"{self._root}/{path}",
+                    collection=self._collection,
+                    path=path,
+                    labels=row.labels.over(self._from_path(path)),
+                    reason=Reason.NO_FILE,
+                    detail=f"Row {row.number} {how}.",
+                )
+        return list(lacking.values())
 
 
 def _listed(row: Row, from_path: Labels, warnings: list[str]) -> Labels:
@@ -94,18 +114,6 @@ def _listed(row: Row, from_path: Labels, warnings: list[str]) -> Labels:
         warnings.append(f"Row {row.number} has a date long before its semester.")
         return structs.replace(labels, submitted=None)
     return labels
-
-
-def _join_teams(files: list[File]) -> None:
-    """An export files a team's work under each of its members."""
-    teams: dict[str, list[File]] = defaultdict(list)
-    for file in files:
-        if team := team_of(file.path):
-            teams[team].append(file)
-    for its in teams.values():
-        members = tuple(dict.fromkeys(one for file in its for one in file.labels.submitters))
-        for file in its:
-            file.labels = structs.replace(file.labels, submitters=members)
 
 
 def _join(first: Row, second: Row, warnings: list[str]) -> Row:
@@ -127,40 +135,48 @@ def _join(first: Row, second: Row, warnings: list[str]) -> Row:
 class _Index:
     """Finds a file by its path, or by the end of it; in any letter case, extension or not."""
 
-    def __init__(self, files: Iterable[File]) -> None:
-        self._exact: dict[str, File] = {}
-        self._by_name: dict[str, list[File]] = defaultdict(list)
-        self._below: dict[str, list[File]] = defaultdict(list)
-        for file in files:
-            self._exact[file.path] = file
-            name = file.name.casefold()
+    def __init__(self, paths: list[str], from_path: Callable[[str], Labels]) -> None:
+        self._paths, self._from_path = dict.fromkeys(paths), from_path
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._paths:
+            name = basename(path).casefold()
             for spelling in {name, name.rpartition(".")[0]} - {""}:
-                self._by_name[spelling].append(file)
-            parts = file.path.casefold().split("/")
+                found[spelling].append(path)
+        return found
+
+    @cached_property
+    def _below(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._paths:
+            parts = path.casefold().split("/")
             for end in range(1, len(parts)):
-                self._below["/".join(parts[:end])].append(file)
+                found["/".join(parts[:end])].append(path)
+        return found
 
     def has(self, path: str) -> bool:
         return bool(self._fitting(path))
 
-    def find(self, path: str, labels: Labels) -> list[File]:
+    def find(self, path: str, labels: Labels) -> list[str]:
         """The one file, or all files of the ZIP or folder, that `path` names."""
-        if path in self._exact:
-            return [self._exact[path]]
+        if path in self._paths:
+            return [path]
         if inside := self._below.get(path.casefold().rstrip("/")):
             return inside
         fitting = self._fitting(path)
         if len(fitting) > 1 and labels.semester:
-            fitting = [file for file in fitting if file.labels.semester == labels.semester]
+            fitting = [one for one in fitting if self._from_path(one).semester == labels.semester]
         return fitting if len(fitting) == 1 else []
 
-    def _fitting(self, path: str) -> list[File]:
+    def _fitting(self, path: str) -> list[str]:
         wanted = "/" + path.casefold()
         return [
-            file
-            for file in self._by_name.get(wanted.rpartition("/")[2], [])
-            if (full := "/" + file.path.casefold()).endswith(wanted)
+            one
+            for one in self._by_name.get(basename(wanted), [])
+            if (full := "/" + one.casefold()).endswith(wanted)
             or full.rpartition(".")[0].endswith(wanted)
             # The office's own spelling of the share, such as X:\Theses\, may stand before it.
-            or (wanted.endswith(full) and (":" in path or "/" in file.path))
+            or (wanted.endswith(full) and (":" in path or "/" in one))
         ]

@@ -5,10 +5,11 @@ import re
 import stat
 from collections.abc import Container, Iterator
 from pathlib import Path
+from posixpath import basename
 from typing import Any
 
 from textspur.outcome import Reason, TextspurError
-from textspur.sources.file import File, is_within, shown
+from textspur.sources.file import File, shown
 from textspur.storage.filesystems import S3Options, filesystem, is_s3
 
 _SYSTEM_FILE = re.compile(
@@ -81,7 +82,7 @@ def _walk_folder(top: str, excluded: Container[str]) -> Iterator[File]:
 def _local_file(path: str, location: str, status: os.stat_result) -> File:
     if stat.S_ISLNK(status.st_mode):
         return File(location=location, reason=Reason.LINK)
-    if not stat.S_ISREG(status.st_mode) or is_system_path(location.rpartition("/")[2]):
+    if not stat.S_ISREG(status.st_mode) or is_system_path(basename(location)):
         return File(location=location, reason=Reason.SYSTEM_FILE)
     return File(
         location=location, address=os.fsencode(path), size=status.st_size, stamp=local_stamp(status)
@@ -89,14 +90,10 @@ def _local_file(path: str, location: str, status: os.stat_result) -> File:
 
 
 def _walk_s3(place: str, s3: S3Options, excluded: Container[str]) -> Iterator[File]:
-    found = filesystem(place, s3).find(place, detail=True)
-    if not found:
-        raise FileNotFoundError(0, "there is nothing under that prefix")
-    for key, info in sorted(found.items()):
-        url = f"s3://{key}"
+    for url, info in _objects(place, s3):
         parts = url.split("/")
         above = ("/".join(parts[:end]) for end in range(place.count("/") + 2, len(parts) + 1))
-        if key.endswith("/") or not is_within(url, place) or any(one in excluded for one in above):
+        if url.endswith("/") or any(one in excluded for one in above):
             continue
         if is_system_path(url.removeprefix(place)):
             yield File(location=shown(url), reason=Reason.SYSTEM_FILE)
@@ -104,3 +101,21 @@ def _walk_s3(place: str, s3: S3Options, excluded: Container[str]) -> Iterator[Fi
             yield File(
                 location=shown(url), address=url.encode(), size=info["size"], stamp=s3_stamp(info)
             )
+
+
+def _objects(place: str, s3: S3Options) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A page of the listing at a time. s3fs's `find` would hold all of it."""
+    files, (bucket, _, key) = filesystem(place, s3), place.removeprefix("s3://").partition("/")
+    asked, is_empty = {"Bucket": bucket, "Prefix": key and f"{key}/"}, True
+    while True:
+        page = files.call_s3("list_objects_v2", **asked)
+        for one in page.get("Contents", ()):
+            is_empty = False
+            yield f"s3://{bucket}/{one['Key']}", {"size": one["Size"], "ETag": one["ETag"]}
+        if not page.get("IsTruncated"):
+            break
+        asked["ContinuationToken"] = page["NextContinuationToken"]
+    if is_empty and not files.isfile(place):
+        raise FileNotFoundError(0, "there is nothing under that prefix")
+    if is_empty:
+        yield place, files.info(place)

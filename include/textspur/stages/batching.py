@@ -1,6 +1,6 @@
 """Cut work into groups of about equal weight."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 
@@ -15,7 +15,8 @@ class Batching(NamedTuple):
     cores: int = 1
 
 
-def cut[T](items: Sequence[T], weigh: Callable[[T], int], batching: Batching) -> Iterator[list[T]]:
+def cut[T](items: Iterable[T], weigh: Callable[[T], int], batching: Batching) -> Iterator[list[T]]:
+    """Passes over `items` twice."""
     total = sum(map(weigh, items))
     to_share = min(batching.workers, total // batching.least_size)
     count = min(max(-(-total // batching.size), to_share), batching.most)

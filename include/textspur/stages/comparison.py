@@ -1,9 +1,9 @@
 """Compare a source with the warehouse. No unchanged file is opened."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from glob import escape
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -13,15 +13,20 @@ from textspur.outcome import Reason, TextspurError
 from textspur.settings import home, settings_path
 from textspur.sources.fetch import unfold
 from textspur.sources.file import File, Work, is_within, shown
-from textspur.sources.labelling import find_manifest, label, read_rows
+from textspur.sources.labelling import Labeller, find_manifest, read_rows
 from textspur.sources.walk import walk
-from textspur.stages.counts import Summary
+from textspur.stages.counts import Counts, Summary
 from textspur.stages.erased import erased_among
+from textspur.stages.inventory import Inventory
+from textspur.stages.packed import Packed
 from textspur.stages.recipes import Recipes
 from textspur.stages.recognise import ocr_language
 from textspur.stages.scope import Request, Scan
-from textspur.warehouse.sources import Known, drop_notes, known_files
+from textspur.warehouse.sources import Known, drop_notes
 from textspur.workspace import Workspace
+
+# A file of the source, and its latest version in the warehouse.
+_Pair = tuple[File, Known | None]
 
 
 def own_files(workspace: Workspace) -> list[str]:
@@ -32,117 +37,117 @@ def own_files(workspace: Workspace) -> list[str]:
 
 
 class Comparison:
+    """Making one lists the source, and raises if that fails. Only `drop_old_notes` writes."""
+
     def __init__(
         self, workspace: Workspace, request: Request, scan: Scan, summary: Summary
     ) -> None:
-        self._workspace, self._request, self._scan = workspace, request, scan
-        self._summary = summary
-        language = ocr_language(workspace, scan.source.collection)
+        source, place, excluded = scan
+        self._workspace, self._request, self._summary = workspace, request, summary
+        self._collection, self._place = source.collection, shown(place)
+        language = ocr_language(workspace, source.collection)
         self._current_recipes = Recipes(workspace.settings).current(language)
-        self._known: dict[str, Known] = {}
         self._archives: set[str] = set()
+        self._old_notes: list[int] = []
+
+        manifest = find_manifest(source, workspace.s3)
+        rows = read_rows(manifest, workspace.s3, summary.warnings) if manifest else []
+        # Which file a row means depends on all files of the source.
+        top = source.url if rows else place
+        self._inventory = Inventory(workspace.warehouse, source.collection, top, excluded)
+        found = walk(top, workspace.s3, {*excluded, manifest or "", *own_files(workspace)})
+        self._found = Packed(self._unfolded(found, top), list[_Pair])
+        if place != top and not any(is_within(f.location, self._place) for f, _ in self._found):
+            next(walk(place, workspace.s3), None)  # says so if there is no such place
+        locations = (file.location for file, _ in self._found)
+        self._labeller = Labeller(source, locations, rows, summary.warnings)
 
     def work(self) -> Iterator[File]:
         """The files that need work. The others are counted in the summary."""
-        files = self._labelled_files()
-        present = {file.location for file in files}
-        gone = {place: known for place, known in self._known.items() if place not in present}
-        self._drop_notes(gone)
-        place, semester = shown(self._scan.place), self._request.semester
-        files = [
-            file
-            for file in files
-            if is_within(file.location, place) and semester in (None, self._labels(file).semester)
-        ]
-        for file in self._without_erased(files):
-            if self._plan(file, self._known.get(file.location)):
-                yield file
-            else:
-                self._summary.count(file, is_news=False)
-        # A file that has vanished from the share still follows a change of settings.
-        for location, known in gone.items():
-            if known.document_key and not self._is_current(known) and is_within(location, place):
-                file = known.file(self._scan.source.collection, location, Work.REDO)
-                if semester in (None, file.labels.semester):
+        semester, skipped = self._request.semester, 0
+        for page in self._pages():
+            pairs = [p for p in page if semester is None or semester == _labels(*p).semester]
+            new = [file for file, known in pairs if known is None]
+            erased = {f.location: f for f in erased_among(self._workspace, new)} if new else {}
+            skipped += sum(file.reason is not Reason.NO_FILE for file in erased.values())
+            for file, known in pairs:
+                if file.location in erased:
+                    continue
+                if self._plan(file, known):
+                    yield file
+                else:
+                    self._summary.count(file, is_news=False)
+        if skipped:
+            self._summary.add(Counts(found=skipped, skipped=skipped))
+            self._summary.warnings.append(
+                f'Erased, but still in the source of "{self._collection}", '
+                f"and skipped: {skipped:,}."
+            )
+        yield from self._work_on_the_gone()
+
+    def gone(self) -> Iterator[tuple[str, Known]]:
+        """After `work`: what is on record, but no longer in the source."""
+        return self._inventory.unseen()
+
+    def drop_old_notes(self) -> None:
+        """After `work`."""
+        if self._old_notes:
+            self._workspace.warehouse.write(partial(drop_notes, submission_keys=self._old_notes))
+
+    def files(self) -> Iterator[File]:
+        """All files at the place, each with its work, be it only to take new labels."""
+        for file, known in chain.from_iterable(self._pages()):
+            self._plan(file, known)
+            yield file
+
+    def _pages(self) -> Iterator[list[_Pair]]:
+        """The files at the place with their labels, and last the manifest's rows that have none."""
+        lacking = self._inventory.pair(self._labeller.lacking)
+        rows = [(file, known) for file, known in lacking if not (known and known.sha256)]
+        for page in chain(self._found.pages(), [rows]):
+            for file, known in page:
+                if page is not rows:
+                    self._labeller.label(file)
+                if known:
+                    self._inventory.tick_off(known)
+            yield [pair for pair in page if is_within(pair[0].location, self._place)]
+
+    def _work_on_the_gone(self) -> Iterator[File]:
+        """A file that has vanished from the share still follows a change of settings."""
+        for location, known in self.gone():
+            # A ZIP that was cut off has a row of its own until its members can be listed.
+            if known.version == 1 and (not known.stamp or location in self._archives):
+                self._old_notes.append(known.submission_key)
+            is_due = known.document_key and not self._is_current(known)
+            if is_due and is_within(location, self._place):
+                file = known.file(self._collection, location, Work.REDO)
+                if self._request.semester in (None, file.labels.semester):
                     yield file
 
-    def files(self) -> list[File]:
-        """All files at the place, each with its work, be it only to take new labels."""
-        place = shown(self._scan.place)
-        files = [file for file in self._labelled_files() if is_within(file.location, place)]
-        for file in files:
-            self._plan(file, self._known.get(file.location))
-        return files
-
-    def _without_erased(self, files: list[File]) -> list[File]:
-        new = [file for file in files if file.location not in self._known]
-        erased = {file.location: file for file in erased_among(self._workspace, new)}
-        if count := sum(file.reason is not Reason.NO_FILE for file in erased.values()):
-            self._summary.found += count
-            self._summary.skipped += count
-            self._summary.warnings.append(
-                f'Erased, but still in the source of "{self._scan.source.collection}", '
-                f"and skipped: {count:,}."
-            )
-        return [file for file in files if file.location not in erased]
-
-    def _labels(self, file: File) -> Labels:
-        """As they will be loaded: what the API was told comes first."""
-        known = self._known.get(file.location)
-        if known is None:
-            return file.labels
-        told = file.labels.after(msgspec.json.decode(known.labels, type=Labels))
-        return msgspec.json.decode(known.given, type=Labels).over(told) if known.given else told
-
-    def _labelled_files(self) -> list[File]:
-        workspace, (source, place, excluded) = self._workspace, self._scan
-        warnings = self._summary.warnings
-        manifest = find_manifest(source, workspace.s3)
-        rows = read_rows(manifest, workspace.s3, warnings) if manifest else []
-        # Which file a row means depends on all files of the source.
-        top = source.url if rows else place
-        with workspace.warehouse.reading() as connection:
-            self._known = {
-                location: known
-                for location, known in known_files(
-                    connection, source.collection, shown(top)
-                ).items()
-                if not any(is_within(location, shown(inner)) for inner in excluded)
-            }
-        found = list(walk(top, workspace.s3, {*excluded, manifest or "", *own_files(workspace)}))
-        if not any(file.address for file in found) and any(k.sha256 for k in self._known.values()):
-            raise TextspurError(f"{shown(top)} is empty, but has held files. Is it mounted?")
-        files = list(self._unfolded(found))
-        if not any(is_within(file.location, shown(place)) for file in files) and place != top:
-            next(walk(place, workspace.s3), None)  # says so if there is no such place
-        lacking = label(source, files, rows, warnings)
-        loaded = {location for location, known in self._known.items() if known.sha256}
-        return files + [file for file in lacking if file.location not in loaded]
-
-    def _unfolded(self, found: list[File]) -> Iterator[File]:
-        members: dict[str, list[str]] = defaultdict(list)
-        for location, member in self._known.items():
-            if "#" in member.stamp:
-                members[member.stamp.partition("#")[0]].append(location)
-        for file in found:
-            known = self._known.get(file.location)
-            inside = {
-                location: self._known[location]
-                for location in members.get(file.stamp, ())
-                if is_within(location, file.location)
-            }
+    def _unfolded(self, found: Iterator[File], top: str) -> Iterator[_Pair]:
+        is_empty = True
+        for file, known in self._inventory.pair(found):
+            is_empty &= not file.address
             if known and known.stamp == file.stamp and self._needs_no_reading(known):
-                yield file
-            elif inside and all(
-                member.stamp == f"{file.stamp}#{len(inside)}" and self._needs_no_reading(member)
-                for member in inside.values()
-            ):
-                yield from map(self._remembered, inside, inside.values(), strict=True)
+                yield file, known
             else:
-                unfolded = unfold(file, self._workspace.s3, self._workspace.settings.limits)
-                if unfolded[0].members:
-                    self._archives.add(file.location)
-                yield from unfolded
+                yield from self._opened(file, known)
+        if is_empty and self._inventory.has_contents:
+            raise TextspurError(f"{shown(top)} is empty, but has held files. Is it mounted?")
+
+    def _opened(self, file: File, known: Known | None) -> Iterable[_Pair]:
+        """A ZIP's members, or else the file itself. A ZIP that is loaded whole stays shut."""
+        inside = self._inventory.members_of(file)
+        if inside and all(
+            member.stamp == f"{file.stamp}#{len(inside)}" and self._needs_no_reading(member)
+            for member in inside.values()
+        ):
+            return [(self._remembered(at, member), member) for at, member in inside.items()]
+        unfolded = unfold(file, self._workspace.s3, self._workspace.settings.limits)
+        if not unfolded[0].members:
+            return [(file, known)]
+        self._archives.add(file.location)
+        return self._inventory.pair(unfolded)
 
     def _plan(self, file: File, known: Known | None) -> bool:
         """Set the file's work. Returns whether there is any."""
@@ -158,7 +163,7 @@ class Comparison:
             return True
         file.sha256 = known.sha256
         file.work = Work.RELABEL if is_current else Work.REDO
-        labels = msgspec.json.encode(self._labels(file)).decode()
+        labels = msgspec.json.encode(_labels(file, known)).decode()
         return not is_current or (file.path, labels) != (known.path, known.labels)
 
     def _is_current(self, known: Known) -> bool:
@@ -168,16 +173,14 @@ class Comparison:
         return not self._request.again and (bool(known.document_key) or self._is_current(known))
 
     def _remembered(self, location: str, known: Known) -> File:
-        file = known.file(self._scan.source.collection, location, Work.READ)
+        file = known.file(self._collection, location, Work.READ)
         file.reason = Reason.SYSTEM_FILE if known.reason == Reason.SYSTEM_FILE else None
         return file
 
-    def _drop_notes(self, gone: dict[str, Known]) -> None:
-        notes = [
-            known.submission_key
-            for location, known in gone.items()
-            # A ZIP that was cut off has a row of its own until its members can be listed.
-            if known.version == 1 and (not known.stamp or location in self._archives)
-        ]
-        if notes:
-            self._workspace.warehouse.write(partial(drop_notes, submission_keys=notes))
+
+def _labels(file: File, known: Known | None) -> Labels:
+    """As they will be loaded: what the API was told comes first."""
+    if known is None:
+        return file.labels
+    told = file.labels.after(msgspec.json.decode(known.labels, type=Labels))
+    return msgspec.json.decode(known.given, type=Labels).over(told) if known.given else told

@@ -15,6 +15,7 @@ from textspur.stages.batching import Batching, cut
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
 from textspur.stages.erased import clear_run
+from textspur.stages.packed import Packed
 from textspur.stages.scope import Request, Scan, Scope
 from textspur.stages.uploaded import outdated_uploads
 from textspur.stages.waiting import waiting_for_ocr
@@ -42,9 +43,10 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
     workspace.warehouse.write(partial(start_run, name=name))
     clear_run(workspace, run)
     plan = Plan([], Summary(), request.screen, request.scans)
-    files = list(_work(workspace, request, plan.summary))
-    _share_cores(files, batching.cores)
+    files = Packed(_work(workspace, request, plan.summary), list[File])
+    pages = sum(file.pages for file in files)
     for number, group in enumerate(cut(files, _weight, batching)):
+        _share_cores(group, batching.cores, pages)
         batch = Batch(run, number, len(group))
         store.write_table(batch.work_key, files_table(group))
         plan.batches.append(batch)
@@ -65,16 +67,17 @@ def _work(workspace: Workspace, request: Request, summary: Summary) -> Iterator[
 
                 yield from due_dossiers(workspace, request, scan, summary)
             elif not (is_clippings or request.scans):
-                yield from Comparison(workspace, request, scan, summary).work()
+                comparison = Comparison(workspace, request, scan, summary)
+                yield from comparison.work()
+                comparison.drop_old_notes()
     if request.scans:
         yield from waiting_for_ocr(workspace, request, scans)
     else:
         yield from outdated_uploads(workspace, request)
 
 
-def _share_cores(files: list[File], cores: int) -> None:
+def _share_cores(files: list[File], cores: int, pages: int) -> None:
     """A dossier cannot be cut into batches, so a large one reads several pages at once."""
-    pages = sum(file.pages for file in files)
     for file in files:
         if file.work is Work.DOSSIER and pages:
             file.cores = max(1, round(cores * file.pages / pages))

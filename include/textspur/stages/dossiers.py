@@ -148,7 +148,7 @@ def _on_record(workspace: Workspace, scan: Scan) -> tuple[dict[str, _State], dic
     with workspace.warehouse.reading() as connection:
         states = {row.location: row for row in connection.execute(query) if is_here(row.location)}
         known = known_files(connection, collection, place)
-    return states, {location: one for location, one in known.items() if is_here(location)}
+        return states, {location: one for location, one in known if is_here(location)}
 
 
 def _skipped(

@@ -121,7 +121,7 @@ def _erased_articles(workspace: Workspace, files: list[File]) -> list[File]:
 def clear_run(workspace: Workspace, run: str) -> None:
     """Remove a run's artifacts, and the contents that it has stored but not loaded."""
     for batch in _batches(workspace.store, run):
-        drop_contents(workspace, _unloaded(workspace, batch))
+        clear_batch(workspace, batch)
     workspace.store.remove(run_prefix(run))
 
 

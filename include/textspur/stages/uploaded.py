@@ -17,7 +17,7 @@ def outdated_uploads(workspace: Workspace, request: Request) -> list[File]:
             if request.collection not in (None, name) or request.kind not in (None, kind):
                 continue
             current = recipes.current(ocr_language(workspace, name))
-            for location, known in known_files(connection, name, UPLOADS).items():
+            for location, known in known_files(connection, name, UPLOADS):
                 if not known.sha256 or (known.recipe in current and not request.again):
                     continue
                 # What was refused and may be a ZIP has not been kept.

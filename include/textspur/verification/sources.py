@@ -11,16 +11,8 @@ from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
 from textspur.stages.scope import Request, Scan
 from textspur.verification.faults import Fault, Kind
-from textspur.warehouse.sources import Known, known_sources
+from textspur.warehouse.sources import known_sources
 from textspur.workspace import Workspace
-
-
-class _Looking(Comparison):
-    gone: dict[str, Known]
-
-    def _drop_notes(self, gone: dict[str, Known]) -> None:
-        """It is the only write of a comparison."""
-        self.gone = gone
 
 
 def find(workspace: Workspace) -> Iterator[Fault]:
@@ -44,9 +36,9 @@ def _compare(workspace: Workspace, scan: Scan) -> Iterator[Fault]:
     if scan.source.kind is settings.Kind.CLIPPINGS:  # its files are pages, not submissions
         next(walk(scan.place, workspace.s3), None)
         return
-    comparison = _Looking(workspace, Request(), scan, Summary())
+    comparison = Comparison(workspace, Request(), scan, Summary())
     for file in comparison.work():
         yield Fault(Kind.NOT_LOADED, file.path, collection)
-    for known in comparison.gone.values():
+    for _, known in comparison.gone():
         if known.document_key:
             yield Fault(Kind.NOT_IN_SOURCE, known.path, collection)

@@ -1,9 +1,9 @@
 """What discover needs from the warehouse: the sources and files that it knows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, json, structs
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from textspur.keys import key_of
 from textspur.labels import Labels
@@ -47,38 +47,48 @@ class Known(Struct, gc=False):
         )
 
 
-def known_files(connection: Connection, collection: str, place: str) -> dict[str, Known]:
-    """The latest version of each file at or below `place`, by location."""
-    columns = fact_submission.c
-    home = func.coalesce(etl_given.c.source_collection_key, columns.collection_key)
-    query = (
-        select(*columns["location", *Known.__struct_fields__[:-1]], etl_given.c.labels)
-        .outerjoin(etl_given, etl_given.c.file_key == columns.file_key)
-        .where(home == collection_key(collection), columns.is_current)
-        .where(columns.location.startswith(place, autoescape=True))
-    )
-    rows = connection.execution_options(yield_per=5_000).execute(query)
-    return {location: Known(*rest) for location, *rest in rows if is_within(location, place)}
+_COLUMNS = fact_submission.c["location", *Known.__struct_fields__[:-1]]
+_home = func.coalesce(etl_given.c.source_collection_key, fact_submission.c.collection_key)
+_LATEST = (
+    select(*_COLUMNS, etl_given.c.labels)
+    .outerjoin(etl_given, etl_given.c.file_key == fact_submission.c.file_key)
+    .where(fact_submission.c.is_current)
+)
+
+
+def known_files(connection: Connection, collection: str, place: str) -> Iterator[tuple[str, Known]]:
+    """The latest version of each file at or below `place`, with its location."""
+    is_below = fact_submission.c.location.startswith(place, autoescape=True)
+    found = known_where(connection, collection, is_below)
+    return ((location, known) for location, known in found if is_within(location, place))
+
+
+def known_where(
+    connection: Connection, collection: str, condition: ColumnElement[bool]
+) -> Iterator[tuple[str, Known]]:
+    """Read it to its end before the connection's next statement."""
+    query = _LATEST.where(_home == collection_key(collection), condition)
+    with connection.execute(query, execution_options={"yield_per": 1_000}) as rows:
+        for location, *rest in rows:
+            yield location, Known(*rest)
 
 
 def files_with_recipe(
     connection: Connection, recipe: str, work: Work, run_key: int | None = None
-) -> list[File]:
+) -> Iterator[File]:
     """Of the whole archive, or those that one run has loaded."""
     columns = fact_submission.c
-    names = "location", *Known.__struct_fields__[:-1]
     query = (
-        select(dim_collection.c.name, dim_document.c.pages, *columns[names])
+        select(dim_collection.c.name, dim_document.c.pages, *_COLUMNS)
         .select_from(fact_submission.join(dim_collection).join(dim_document))
         .where(columns.recipe == recipe, columns.is_current)
         .order_by(columns.submission_key)
     )
     if run_key is not None:
         query = query.where(columns.run_key == run_key)
-    return [
-        structs.replace(Known(*rest).file(collection, location, work), pages=pages or 0)
-        for collection, pages, location, *rest in connection.execute(query)
-    ]
+    with connection.execute(query, execution_options={"yield_per": 1_000}) as rows:
+        for collection, pages, location, *rest in rows:
+            yield structs.replace(Known(*rest).file(collection, location, work), pages=pages or 0)
 
 
 def has_uploads(connection: Connection, collection: str | None = None) -> bool:
@@ -169,7 +179,7 @@ def _rebase(connection: Connection, source: Source, before: str) -> None:
     root = shown(source.url)
     if is_within(root, before) or is_within(before, root):
         return  # the files are where they were, and only their paths change
-    for location, known in known_files(connection, source.collection, before).items():
+    for location, known in list(known_files(connection, source.collection, before)):
         moved = root + location.removeprefix(before)
         connection.execute(
             update(fact_submission)
