@@ -58,27 +58,38 @@ def string_table(*strings):
     return pack("<3H", 0xFFFF, len(strings), 0) + b"".join(map(counted, strings))
 
 
-def doc(runs, stories=None, tables=None, flags=0, streams=None):
-    """`runs` are pairs of text and property modifiers; `stories` are texts by their number."""
+def doc(runs, stories=None, tables=None, flags=0, streams=None, paragraphs=()):
+    """`runs` are pairs of text and property modifiers; `stories` are texts by their number.
+
+    `paragraphs` has the paragraph modifiers for each run.
+    """
     texts = [text.encode("utf-16-le") for text, _ in runs]
     lengths = [len((stories or {}).get(number, "")) for number in range(8)]
     lengths[0] = sum(map(len, texts)) // 2
     texts += ["".join(text for _, text in sorted((stories or {}).items())).encode("utf-16-le")]
     page, places = bytearray(512), [0] * 2 * 120
     page[511], top = len(texts), 510
-    page[: 4 * len(texts) + 4] = plc([*accumulate(map(len, texts), initial=2048)])
+    page[: 4 * len(texts) + 4] = plc([*accumulate(map(len, texts), initial=2560)])
     for index, (_, modifiers) in enumerate(runs):
         top -= len(modifiers) + 2 - len(modifiers) % 2
         page[top : top + 1 + len(modifiers)] = bytes([len(modifiers)]) + modifiers
         page[4 * len(texts) + 4 + index] = top // 2
-    pieces = plc([0, sum(lengths)], pack("<HIH", 0, 2048, 0))
-    basics = {12: plc([2048, 4096], pack("<I", 3)), 33: pack("<BI", 2, len(pieces)) + pieces}
+    pieces = plc([0, sum(lengths)], pack("<HIH", 0, 2560, 0))
+    basics = {12: plc([2560, 4096], pack("<I", 3)), 33: pack("<BI", 2, len(pieces)) + pieces}
+    second = bytearray(512)
+    second[: 4 * len(texts) + 4], second[511], top = page[: 4 * len(texts) + 4], len(texts), 510
+    for index, modifiers in enumerate(paragraphs):
+        body = b"\0\0" + modifiers + b"\0" * (1 - len(modifiers) % 2)
+        top -= len(body) + 1
+        second[top : top + 1 + len(body)] = bytes([len(body) // 2 + 1]) + body
+        second[4 * len(texts) + 4 + 13 * index] = top // 2
+    basics[13] = plc([2560, 4096], pack("<I", 4)) if paragraphs else b""
     table_stream = b""
     for index, table in (basics | (tables or {})).items():
         places[2 * index : 2 * index + 2] = len(table_stream), len(table)
         table_stream += table
     head = pack("<HH6xH64x8I44xH240I", 0xA5EC, 193, flags, *lengths, 120, *places)
-    main = head.ljust(1536, b"\0") + page + b"".join(texts)
+    main = head.ljust(1536, b"\0") + page + second + b"".join(texts)
     return compound({"WordDocument": main, "0Table": table_stream, **(streams or {})})
 
 

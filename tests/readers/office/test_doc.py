@@ -2,6 +2,8 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from struct import pack
 
+import pytest
+
 from tests.readers.office import compounds
 from tests.readers.office.compounds import counted, doc, plc, string_property, string_table
 from tests.readers.office.zips import open_file, paragraphs, refusal, traces
@@ -95,3 +97,26 @@ def test_a_broken_table_costs_only_itself():
 def test_passwords_are_refused():
     assert refusal(doc([("text\r", b"")], flags=0x100)) is Reason.ENCRYPTED
     assert refusal(compounds.compound({"EncryptedPackage": b""})) is Reason.ENCRYPTED
+
+
+IN_TABLE, ROW_END = b"\x16\x24\x01", b"\x16\x24\x01\x17\x24\x01"
+NO_SHADE, NAVY = b"\0\0\0\xff" * 2 + b"\0\0", b"\0\0\0\xff\0\0\x80\0\0\0"
+
+
+@pytest.mark.parametrize(
+    ("row", "hidden"),
+    [
+        (ROW_END, ["one\ntwo", "three"]),
+        (ROW_END + b"\x12\xd6\x14" + NO_SHADE + NAVY, ["one", "three"]),
+        (ROW_END + b"\x09\xd6\x02\x20\x01", ["two", "three"]),
+        (ROW_END + b"\x60\xd6\x0a" + NAVY, ["three"]),
+        (b"\x46\x66\0\0\0\0", ["three"]),
+    ],
+    ids=["plain", "second cell", "Word 97", "whole table", "stored apart"],
+)
+def test_white_text_in_a_table_is_hidden_where_its_cell_is_white(row, hidden):
+    texts = ["one\x07", "two\x07", "\x07", "seen\x07", "three\x07", "\x07"]
+    runs = [(text, b"" if "seen" in text else WHITE) for text in texts]
+    marks = [IN_TABLE, IN_TABLE, row, IN_TABLE, IN_TABLE, ROW_END]
+    document = open_file(doc(runs, paragraphs=marks))
+    assert (document.asides.hidden, document.reason) == (hidden, None)

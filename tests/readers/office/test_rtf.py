@@ -81,3 +81,30 @@ def test_a_file_that_was_cut_off_says_so():
 def test_a_second_author_is_the_last_editor(info, authors, editor):
     metadata = open_file(HEAD + rb"{\info" + info + b"}x}").metadata
     assert (metadata.authors, metadata.last_modified_by) == (authors, editor)
+
+
+ROW = rb"\pard\intbl{\cf1 one}\cell\cell{\cf1 two}\cell"
+SHADED = rb"\trowd\cellx1\cellx2\clcbpat2\cellx3"
+
+
+@pytest.mark.parametrize(
+    ("source", "hidden"),
+    [
+        (rb"\trowd\cellx1\cellx2\cellx3" + ROW + rb"\row", "one two"),
+        (SHADED + ROW + rb"\row" + ROW + rb"\row", "one one"),
+        (SHADED + rb"\intbl\cell\cell\cell\row\cell\cell{\cf1 two}\cell\row", ""),
+        (SHADED + ROW + rb"\row" + ROW + rb"{\trowd\clcbpat2\cellx1\cellx2\cellx3\row}", "one two"),
+        (rb"\trowd\clshdng8000\cellx1\cellx2\clbgcross\cellx3" + ROW + rb"\row", ""),
+        (rb"\trowd\trcbpat2\cellx1\cellx2\cellx3" + ROW + rb"\row", ""),
+        (rb"\trowd\cellx1\intbl{\cf1 one}\nestcell{\*\nesttableprops\nestrow}\cell\row", ""),
+        (ROW + rb"\row", ""),
+    ],
+)
+def test_white_text_in_a_table_is_hidden_where_its_cell_is_white(source, hidden):
+    assert " ".join(open_file(HEAD + source + b"}").asides.hidden).split() == hidden.split()
+
+
+@pytest.mark.parametrize(("sign", "flags"), [(b"_", []), (b'"', ["hidden_text"])])
+def test_of_hidden_signs_only_quotation_marks_are_flagged(sign, flags):
+    document = open_file(HEAD + rb"Some {\cf1 " + sign + b"}words}")
+    assert [flag.name for flag in document.flags] == flags

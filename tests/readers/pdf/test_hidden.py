@@ -176,3 +176,21 @@ def test_a_sentence_piled_into_a_blot_is_hidden():
     font = "/C<</Type/Font/Subtype/Type1/BaseFont/Courier>>"
     document = read(pdf(SEEN + show(words, y=500, size=10, font="C", state="-5.9 Tc"), fonts=font))
     assert (document.text, list(flags(document))) == ("Words that everybody sees.", ["hidden_text"])
+
+
+@pytest.mark.parametrize(
+    ("before", "hidden", "after", "is_flagged"),
+    [
+        ("", "12", "", False),
+        ("MAE ", "[%]", " 0,55", False),
+        ("See https://example.org/", "c7d5eb/", "", False),
+        ("See https://example.org/", "a few words", "", True),
+        ("It was ", "12", "", True),
+        ("one", "#", "two", True),
+        ("He said ", '"', " so", True),
+    ],
+)
+def test_what_typesetting_hides_is_set_aside_without_a_flag(before, hidden, after, is_flagged):
+    line = f"BT /F 11 Tf 72 500 Td ({before}) Tj 1 g ({hidden}) Tj 0 g ({after}) Tj ET"
+    document = read(pdf(SEEN + line))
+    assert (document.asides.hidden, bool(document.flags)) == ([hidden], is_flagged)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from textspur.document import Role
 from textspur.readers.office import code_pages
 from textspur.readers.office.binary import u16, u32s
-from textspur.readers.office.doc_colours import paint
+from textspur.readers.office.doc_colours import paint, paint_table
 from textspur.readers.office.doc_file import Table, WordFile
 from textspur.readers.office.styles import (
     TWIP,
@@ -123,7 +123,9 @@ class WordFormatting:
 
     def _paragraph(self, data: bytes) -> Formatting:
         style = self._styles[u16(data) if len(data) > 1 else 0]
-        return style if self._file.is_old else style | self._own(data[2:])[1]
+        if self._file.is_old:
+            return style
+        return style | self._own(data[2:])[1] | paint_table(dict(_modifiers(data[2:])))
 
     def _character(self, data: bytes) -> Formatting:
         style, own = self._own(data)
@@ -161,7 +163,7 @@ class WordFormatting:
             elif code == _BOLD and value != _AS_STYLE:
                 formatting["bold"] = value in _TOGGLED_ON
             elif code == _IN_TABLE and value:
-                formatting |= {"in_table": True, "shaded": True}
+                formatting["in_table"] = True
             elif code == _SIZE:
                 formatting |= {"tiny": is_tiny(value / 2), "size": value / 2}
             elif code in _LEFT_INDENTS:

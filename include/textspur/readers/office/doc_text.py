@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from textspur.document import Role
+from textspur.readers.office.colours import UNKNOWN
 from textspur.readers.office.doc_file import WordFile
 from textspur.readers.office.doc_formatting import WordFormatting
 from textspur.readers.office.doc_forms import choice_at
@@ -15,6 +16,7 @@ from textspur.readers.office.styles import Formatting, Look, look_of
 _PARAGRAPH_END = re.compile("[\r\x07\x0c]")
 _MARK = re.compile("[\r\x07\x0c\x0e\x13\x14\x15\x1e]")
 _CELL_END, _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x07", "\x13", "\x14", "\x15"
+_CELL_ENDS, _MOST_CELLS = re.compile(_CELL_END), 63
 _SIGN_MARK, _DATA_MARK = "(", "\x01"
 _IN_LINE = {"\x0e": "\n", "\x1e": "-"}
 
@@ -42,9 +44,14 @@ class BinaryText:
         cuts = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
         fields = Fields()
         paragraph: Formatting | None = None
+        # The grounds of this and the further cells of the table's row that is being read.
+        cells: list[int | None] = []
         for at, stop in pairwise([start, *cuts, end] if start < end else []):
             if paragraph is None:
                 paragraph = self._paragraph_at(at, end, shaded)
+                if "in_table" in paragraph:
+                    cells = cells or self._row_at(at, end)
+                    paragraph = paragraph | {"cell_ground": cells[0]}
             formatting = paragraph | self._formatting.characters.at(at)
             first = file.characters[at]
             if at in self.backdrops:
@@ -67,7 +74,7 @@ class BinaryText:
             elif _PARAGRAPH_END.match(first):
                 mark = Look.SHOWN if first == _CELL_END else look_of(formatting)
                 flow.end_paragraph(paragraph.get("role", Role.BODY), mark)
-                paragraph = None
+                paragraph, cells = None, cells[first == _CELL_END :]
             else:
                 text = _IN_LINE.get(first) or file.decode(file.characters[at:stop])
                 self._write(text, formatting, fields, flow)
@@ -88,3 +95,13 @@ class BinaryText:
         mark = _PARAGRAPH_END.search(self._file.characters, position, end)
         formatting = self._formatting.paragraphs.at(mark.start() if mark else position)
         return formatting | {"shaded": True} if shaded else formatting
+
+    def _row_at(self, position: int, end: int) -> list[int | None]:
+        """A ground for each mark up to the row's own, with which they are stored."""
+        marks = islice(_CELL_ENDS.finditer(self._file.characters, position, end), _MOST_CELLS + 1)
+        for count, mark in enumerate(marks, 1):
+            formatting = self._formatting.paragraphs.at(mark.start())
+            if "row" in formatting:
+                row = formatting["row"]
+                return [UNKNOWN] * count if row is None else (row + [None] * count)[:count]
+        return [UNKNOWN] * _MOST_CELLS

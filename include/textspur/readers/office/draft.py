@@ -18,7 +18,6 @@ from textspur.readers.roles import assign_roles
 from textspur.readers.scans import unread_pictures
 from textspur.settings import Limits
 
-HIDDEN_TEXT = "hidden_text"
 # The part without which a file is refused.
 TEXT = "text"
 _BLANK_LINE = re.compile(r"\n\s*\n")

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from textspur.document import Role
-from textspur.readers.office.draft import HIDDEN_TEXT, Draft
+from textspur.readers.hiding import HIDDEN_TEXT, says_something
+from textspur.readers.office.draft import Draft
 from textspur.readers.office.styles import Formatting, Look, is_piled_up, look_of
 from textspur.readers.office.symbols import from_symbol_font
 
@@ -109,7 +110,7 @@ class Flow:
         self._unseen = []
         if self._unseen_deleted:
             draft.set_aside(draft.asides.deleted, text)
-        elif draft.set_aside(draft.asides.hidden, text) and any(map(str.isalnum, text)):
+        elif draft.set_aside(draft.asides.hidden, text) and says_something(text):
             draft.flags[HIDDEN_TEXT] += 1
 
 

@@ -11,6 +11,7 @@ from textspur.readers.office.colours import shading
 from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.rtf_fields import shown_by_instruction
+from textspur.readers.office.rtf_rows import Rows
 from textspur.readers.office.rtf_tables import Tables
 from textspur.readers.office.rtf_tokens import Tokens, unescape
 from textspur.readers.office.styles import (
@@ -99,6 +100,7 @@ def read_rtf(content: Content) -> Document:
 class _Parser:
     def __init__(self, draft: Draft, tables: Tables, data: bytes, body: Flow) -> None:
         self._draft, self._tables, self._tokens = draft, tables, Tokens(data, _KNOWN)
+        self._rows = Rows(data, self._ground)
         self._group = _Group(body, {}, {})
         self._outer: list[_Group] = []
         self._codec, self._default_font = code_pages.DEFAULT, 0
@@ -239,7 +241,7 @@ class _Parser:
         elif name == "fi":
             group.paragraph = group.paragraph | {"hanging": number < 0}
         elif name == "intbl":
-            group.paragraph = group.paragraph | {"in_table": True, "shaded": True}
+            group.paragraph = group.paragraph | {"in_table": True}
         elif name == "dropcapt":
             group.paragraph = group.paragraph | {"drop_cap": number != 0}
         else:
@@ -285,6 +287,10 @@ class _Parser:
 
     def _end_paragraph(self, name: str) -> None:
         group = self._group
+        if name == "cell" and not group.shaded:
+            self._rows.end_cell(self._tokens.start)
+        elif name == "row" and not group.shaded:
+            self._rows.end_row()
         if not group.table:
             mark = look_of(self._group.character) if name == "par" else Look.SHOWN
             group.flow.end_paragraph(group.paragraph.get("role", Role.BODY), mark)
@@ -292,6 +298,8 @@ class _Parser:
     def _formatting(self) -> Formatting:
         group = self._group
         formatting = group.paragraph | group.character
+        if "in_table" in formatting and not group.shaded:
+            formatting["cell_ground"] = self._rows.ground_at(self._tokens.start)
         if self._font() in self._tables.symbol_fonts:
             formatting["symbol_font"] = True
         return formatting | {"shaded": True} if group.shaded else formatting

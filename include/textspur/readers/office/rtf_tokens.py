@@ -22,12 +22,14 @@ _GROUP_MARK = re.compile(rb"(?:[^{}\\]++|\\(?!bin\d).)*+(?:(\{)|(\})|\\bin(\d{1,
 class Tokens:
     def __init__(self, data: bytes, known: Container[str]) -> None:
         self._data, self._at, self._known = data, data.index(b"{"), known
+        # Where the latest token starts.
+        self.start = 0
         self._runs: dict[bytes, list[Word]] = {}
 
     def __iter__(self) -> Iterator[tuple[int, bytes]]:
         data, match = self._data, _TOKEN.match
         while token := match(data, self._at):
-            kind, self._at = token.lastindex or 0, token.end()
+            kind, self.start, self._at = token.lastindex or 0, self._at, token.end()
             if kind == BINARY:
                 self._at += int(token[kind])
                 yield kind, data[token.end() : self._at]

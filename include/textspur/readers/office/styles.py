@@ -69,6 +69,8 @@ class Formatting(TypedDict, total=False):
     sign: str
     # In DOC, where the data of a picture or form field lies.
     data_offset: int
+    # In DOC, at the mark that ends a table's row: the ground of each cell, where it is known.
+    row: list[int | None] | None
     drop_cap: bool
     # Of a picture or shape.
     behind_text: bool

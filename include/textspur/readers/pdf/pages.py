@@ -8,6 +8,7 @@ from itertools import repeat
 from msgspec import Struct, field
 
 from textspur.readers.cleaning import clean, is_clean
+from textspur.readers.hiding import HIDDEN_TEXT, is_typesetting
 from textspur.readers.lookalikes import unmask
 from textspur.readers.pdf.annotations import Annotations, read_annotations
 from textspur.readers.pdf.characters import LINE_END_HYPHEN, Span
@@ -23,7 +24,6 @@ from textspur.readers.pdf.scanned import Suspects, find_scanned
 from textspur.scan import Scan
 from textspur.settings import Limits
 
-HIDDEN_TEXT = "hidden_text"
 UNKNOWN_GLYPHS = "unknown_glyphs"
 
 
@@ -100,9 +100,7 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
     ):
         index = len(content.pages)
         if spans:
-            text = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
-            content.hidden.append(" ".join(clean(text).split()))
-            content.counts[HIDDEN_TEXT][index] = len("".join(text.split()))
+            _set_aside(raw, spans, index, content)
         content.annotations.extend(annotations)
         content.pictures += hash_pictures(objects)
         if not objects.handles:
@@ -110,6 +108,13 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
         else:
             content.suspects.consider(index, page, objects, done)
         content.pages.append(done)
+
+
+def _set_aside(raw: str, spans: list[Span], index: int, content: Content) -> None:
+    text = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
+    content.hidden.append(" ".join(clean(text).split()))
+    if not all(is_typesetting(raw, *span) for span in spans):
+        content.counts[HIDDEN_TEXT][index] = len("".join(text.split()))
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
