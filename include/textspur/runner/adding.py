@@ -53,6 +53,7 @@ class Added(Struct):
     path: str
     effect: Effect
     submission_key: int | None = None
+    waits_for_ocr: bool = False
 
 
 def with_id(collection: str, external_id: str) -> ColumnElement[bool]:
@@ -193,7 +194,9 @@ class Adding:
                 continue
             is_known = old and old.submission_key == new.submission_key
             effect = Effect.KNOWN if is_known else Effect.NEW_VERSION if old else Effect.ADDED
-            added.append(Added(new.path, effect, new.submission_key))
+            added.append(
+                Added(new.path, effect, new.submission_key, new.reason == Reason.OCR_PENDING)
+            )
         return added + self._left_out, list(rows.values())
 
     def _screen(self, documents: list[int]) -> None:

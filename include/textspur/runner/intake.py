@@ -43,11 +43,13 @@ class Intake:
             yield own
         finally:
             self._free.put(own)
+
+    def read_scans(self) -> None:
+        """Returns at once, since OCR takes longer than a browser waits."""
         if self._waiting.acquire(blocking=False):
             Thread(target=self._read_scans, name="ocr", daemon=True).start()
 
     def _read_scans(self) -> None:
-        """After the answer, since OCR takes longer than a browser waits."""
         with self._reading, self._for_ocr.parser:
             self._waiting.release()
             try:

@@ -68,6 +68,8 @@ def add(request: Request, workspace: Workspace, body: Body, received: datetime) 
         raise Problem(422, "upload.error.no_content")
     for one in (one for one in added if one.submission_key):
         log_access(request, "upload", one.submission_key)
+    if any(one.waits_for_ocr for one in added):
+        request.app.state.intake.read_scans()
     return added
 
 
