@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct, field
 
-from textspur.readers.parser import Parser
 from textspur.settings import Settings, load_settings, storage_url, warehouse_url
 from textspur.storage.filesystems import S3Options
-from textspur.storage.store import Store
 
 if TYPE_CHECKING:
+    from textspur.readers.parser import Parser
+    from textspur.storage.store import Store
     from textspur.warehouse.database import Warehouse
 
 
@@ -26,7 +26,7 @@ class Setup(Struct, frozen=True):
 
 
 class Workspace:
-    """Opens each part when it is first used. Use it as a context manager."""
+    """Imports and opens each part when it is first used. Use it as a context manager."""
 
     def __init__(
         self, setup: Setup | None = None, connect: Callable[[], Any] | None = None
@@ -44,10 +44,14 @@ class Workspace:
 
     @cached_property
     def store(self) -> Store:
+        from textspur.storage.store import Store
+
         return Store(self.setup.storage, self.s3)
 
     @cached_property
     def parser(self) -> Parser:
+        from textspur.readers.parser import Parser
+
         return self._opened.enter_context(Parser(self.settings.limits))
 
     @cached_property

@@ -1,10 +1,10 @@
 """What is kept under a content's hash: the original file and its extraction."""
 
 import hashlib
+from compression import zstd
 from contextlib import suppress
 
 import msgspec
-import pyarrow as pa
 
 from textspur.document import Document
 from textspur.outcome import TextspurError
@@ -41,10 +41,7 @@ def read_extraction(store: Store, sha256: str, recipe: str) -> Document | None:
 
 
 def write_packed(store: Store, key: str, record: object) -> None:
-    sink = pa.BufferOutputStream()
-    with pa.CompressedOutputStream(sink, "zstd") as stream:
-        stream.write(msgspec.json.encode(record))
-    store.write(key, sink.getvalue().to_pybytes())
+    store.write(key, zstd.compress(msgspec.json.encode(record), level=1))
 
 
 def read_packed[T](store: Store, key: str, kind: type[T]) -> T | None:
@@ -54,7 +51,6 @@ def read_packed[T](store: Store, key: str, kind: type[T]) -> T | None:
     except FileNotFoundError:
         return None
     try:
-        stream = pa.CompressedInputStream(pa.BufferReader(data), "zstd")
-        return msgspec.json.decode(stream.read(), type=kind)
-    except OSError, msgspec.DecodeError:
+        return msgspec.json.decode(zstd.decompress(data), type=kind)
+    except zstd.ZstdError, msgspec.DecodeError:
         return None

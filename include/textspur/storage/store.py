@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 from uuid import uuid4
-
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from textspur.keys import digest
 from textspur.outcome import TextspurError
 from textspur.settings import home
 from textspur.storage.claims import abandoned, claimed
 from textspur.storage.filesystems import S3Options, changed_at, filesystem, is_s3, plain_s3_errors
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 # Local files are written here and then renamed.
 _UNFINISHED = "unfinished"
@@ -166,6 +166,9 @@ class Store:
         raise TextspurError(f"The S3 server does not delete {place}. Check the key's rights.")
 
     def read_table(self, key: str, columns: list[str] | None = None) -> pa.Table:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
         data = b""
         with suppress(FileNotFoundError):
             data = self.read(key)
@@ -178,6 +181,9 @@ class Store:
             ) from error
 
     def write_table(self, key: str, table: pa.Table) -> None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
         sink = pa.BufferOutputStream()
         lean = {"use_dictionary": False, "write_statistics": False}
         pq.write_table(table, sink, compression="lz4", write_page_checksum=True, **lean)

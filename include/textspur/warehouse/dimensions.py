@@ -9,7 +9,6 @@ from textspur.document import Metadata
 from textspur.flags import FLAGS
 from textspur.keys import key_of
 from textspur.labels import Submitter
-from textspur.language.detect import language_name
 from textspur.language.readability import index_name
 from textspur.semester import Semester
 from textspur.settings import Semesters
@@ -40,6 +39,8 @@ class Dimensions:
             upsert(connection, table, self._rows[table, columns], keep=table is schema.dim_course)
 
     def language(self, code: str) -> None:
+        from textspur.language.detect import language_name  # CLD2, which only a load needs
+
         name, index = language_name(code), index_name(code)
         self._add(schema.dim_language, language_key=code, name=name, readability_index=index)
 
