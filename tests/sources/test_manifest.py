@@ -60,6 +60,7 @@ def test_an_unclear_date_stays_unknown_and_is_named(date, cause):
         ("1.001234E+06", ["1001234"]),
         ("1.2E+11", []),
         ("#N/A", []),
+        ("NaN", []),
         ("#DIV/0!", []),
         ("１２", ["12"]),
     ],
@@ -67,6 +68,11 @@ def test_an_unclear_date_stays_unknown_and_is_named(date, cause):
 def test_student_numbers_that_a_spreadsheet_has_touched(cell, identifiers):
     ((_, labels),) = labels_of(f"file,student number\na.pdf,{cell}".encode())
     assert [one.identifier for one in labels.submitters] == identifiers
+
+
+def test_a_column_of_folders_serves_where_there_is_none_of_files():
+    assert labels_of(b"Ordner;Kurs\nA;Physik") == [("A", Labels(course="Physik"))]
+    assert labels_of(b"Ordner;Datei;Kurs\nA;a.pdf;Physik") == [("a.pdf", Labels(course="Physik"))]
 
 
 def test_another_row_settles_the_order_of_day_and_month():

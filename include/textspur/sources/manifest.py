@@ -18,7 +18,8 @@ MAX_BYTES = 100 << 20
 _HEADER_WITHIN_ROWS = 50
 # For each column, its headings from the clearest to the vaguest.
 _HEADINGS = {
-    "file": "path pfad filepath dateipfad file datei filename dateiname document dokument pdf",
+    "file": "path pfad filepath dateipfad file datei filename dateiname document dokument pdf "
+    "folder directory ordner verzeichnis",
     "semester": "semester term sem",
     "course": "course kurs coursename kursname lehrveranstaltung veranstaltung module modul lv "
     "seminar fach studiengang",
@@ -39,7 +40,8 @@ _MORE_MEMBERS = {
     f"identifier {number}": f"{number} ".join([*_HEADINGS["identifier"].split(), ""])
     for number in range(2, 10)
 }
-_SPREADSHEET_ERROR = re.compile(r"#[A-ZÜ/0]+[!?]?")
+# What a spreadsheet or pandas writes for no value. "Nan" is a name.
+_SPREADSHEET_ERROR = re.compile(r"#[A-ZÜ/0]+[!?]?|nan|NaN|NaT|<NA>")
 _EXPONENT = re.compile(r"(\d)[.,]?(\d*)E\+(\d+)", re.I)
 _BLANKS = {"", "0", "-", "–", "—", "?", "n/a", "na", "null", "none", "unknown", "unbekannt", "k.a."}
 Sheet = list[list[Any]]
