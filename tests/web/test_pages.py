@@ -8,11 +8,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import html
 
-from tests.support.archive import ingest, pdf, prose, put, rows
+from tests.support.archive import command, ingest, pdf, prose, put, rows
 from textspur.messages import catalogue
 from textspur.outcome import Reason, Status
 from textspur.screening.assessment import State
-from textspur.web import roster
+from textspur.web import roster, tallies
 from textspur.web.pages import lists
 from textspur.web.roster import Line
 from textspur.web.workbook import workbook
@@ -101,6 +101,43 @@ def test_pages_hold_every_submission_once_and_follow_a_new_load(share, admin, mo
     put(share / "99.txt", prose(99, 4))
     ingest(share)
     assert "54 submissions" in admin.get("/list").text
+
+
+def test_counts_and_orders_follow_each_change_without_a_new_pass(
+    any_warehouse, site, keys, share, admin, monkeypatch
+):
+    def pages():
+        paths = [
+            "/",
+            "/list?order=student",
+            "/unread?reason=empty",
+            "/browse",
+            base,
+            f"{base}?dossier=new",
+        ]
+        return [
+            html.fromstring(one.get(path).text).text_content() for one in both for path in paths
+        ]
+
+    base, both = f"/browse/{keys['theses']}", (admin, site.client("eva", courses=["Botany"]))
+    before = pages()
+    (share / "theses/new/numbat.txt").rename(share / "theses/new/aardvark.txt")
+    put(share / "theses/new/bilby.pdf", prose(8))
+    put(share / "theses/newer/emu.txt", b"")
+    ingest(share / "theses", "--collection", "theses")
+    command("forget", "old/quokka.txt", "--yes")
+    with monkeypatch.context() as patch:
+        patch.delattr(tallies.Tally, "_start")
+        followed = pages()
+    tallies._kept.cache_clear()
+    assert before != followed == pages()
+
+
+def test_a_dismissed_finding_of_a_source_elsewhere_stays_listed(site, keys):
+    eva = site.client("eva", courses=["Botany"])
+    decision = {"verdict": "dismissed", "reason": "Set text"}
+    eva.post(f"/findings/{keys['wombat']}/{keys['quokka']}", data=decision)
+    assert names(eva.get("/?review=dismissed")) == ["wombat"]
 
 
 def test_in_the_spreadsheet_text_stays_text_and_unread_work_has_no_share(site, keys):

@@ -1,32 +1,51 @@
 """What the archive holds, as far as a viewer may see it: counts, and the tree of its folders."""
 
 import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import islice
-from typing import Any
+from functools import cache, lru_cache
+from operator import attrgetter, itemgetter
+from string import ascii_uppercase
+from typing import Any, NamedTuple
 
-from msgspec import Struct
-from sqlalchemy import Connection, Row, case, func, or_, select
+from sqlalchemy import Connection, Row, func, or_, select
 
 from textspur.outcome import Reason, Status
 from textspur.warehouse.schema import dim_collection, dim_course, dim_semester, fact_submission
-from textspur.web.memo import remembered
+from textspur.web.tallies import Tally, tally
 from textspur.web.viewer import Viewer
 
+LETTERS = f"{ascii_uppercase}#"
 _submission = fact_submission.c
 # Lock files and the like are nobody's work, but a file that the manifest misses is.
 IS_WORK = or_(_submission.status != Status.SKIPPED, _submission.reason == Reason.NO_FILE)
 
 
-class Entry(Struct, frozen=True, gc=False):
-    """A dossier with the number of files in and below it, or a file with its key."""
+class Group(NamedTuple):
+    """Files with the same labels and outcome. What they lack is 0 or empty, so that they sort."""
 
+    semester_key: int
+    semester: str
+    course_key: int
+    course: str
+    collection_key: int
+    collection: str
+    kind: str
+    status: str
+    reason: str
+    is_work: bool
+
+
+class Entry(NamedTuple):
+    """A file or a dossier within a dossier. It stands under its first letter, and under none."""
+
+    dossier: str
+    letter: str
+    is_file: bool
+    order: str
     name: str
-    files: int = 0
-    submission_key: int | None = None
+    submission_key: int = 0
 
 
 def alphabetical(name: str) -> str:
@@ -37,89 +56,76 @@ def alphabetical(name: str) -> str:
     )
 
 
-@remembered
-def holdings(connection: Connection, viewer: Viewer) -> Sequence[Row]:
-    """The number of files for each collection, semester, course and outcome."""
-    groups = _submission["status", "reason", "collection_key", "semester_key", "course_key"]
-    counts = (
-        select(*groups, func.count().label("files"), func.count(case((IS_WORK, 1))).label("works"))
-        .where(_submission.is_current, viewer.sees())
-        .group_by(*groups)
-        .subquery()
-    )
-    query = (
-        select(
-            counts,
-            dim_collection.c.name.label("collection"),
-            dim_collection.c.kind,
-            dim_semester.c.name.label("semester"),
-            dim_course.c.name.label("course"),
-        )
-        .join_from(counts, dim_collection)
-        .outerjoin(dim_semester, dim_semester.c.semester_key == counts.c.semester_key)
-        .outerjoin(dim_course, dim_course.c.course_key == counts.c.course_key)
-        .order_by(dim_semester.c.start_date.desc(), dim_course.c.name, dim_collection.c.name)
-    )
-    return connection.execute(query).all()
-
-
-@remembered
-def totals(
-    connection: Connection, viewer: Viewer, *columns: str, of: str = "works", **only: object
-) -> Counter[tuple[Any, ...]]:
-    """Sums `files` or `works` up by some columns of `holdings`, the latest semester first."""
-    rows = [row._mapping for row in holdings(connection, viewer)]
-    for name, value in only.items():
-        rows = [row for row in rows if value is None or row[name] == value]
-    sums: Counter[tuple[Any, ...]] = Counter()
-    for row in rows:
-        sums[tuple(row[name] for name in columns)] += row[of]
-    return +sums
-
-
-@remembered
-def unread_keys(connection: Connection, viewer: Viewer, reason: Reason) -> Sequence[int]:
-    query = (
-        select(_submission.submission_key)
-        .where(_submission.is_current, viewer.sees())
-        .filter_by(status=reason.status, reason=reason)
-        .order_by(_submission.collection_key, _submission.path)
-    )
-    return connection.scalars(query).all()
-
-
-@remembered
-def dossier_index(
-    connection: Connection, viewer: Viewer, collection_key: int, dossier: str
-) -> dict[str, list[Entry]]:
-    """A dossier's entries by their first letter, and all of them under the empty letter."""
-    paths, prefix = _paths(connection, viewer, collection_key), dossier and f"{dossier}/"
-    entries, sizes = [], Counter[str]()
-    for path, key in islice(paths, bisect_left(paths, (prefix, 0)), None):
-        if not path.startswith(prefix):
-            break
-        name, is_folder, _ = path.removeprefix(prefix).partition("/")
-        if is_folder:
-            sizes[name] += 1
-        else:
-            entries.append(Entry(name, submission_key=key))
-    entries += [Entry(name, files) for name, files in sizes.items()]
-    entries.sort(key=lambda entry: (not entry.files, alphabetical(entry.name)))
-    index = {"": entries}
-    for entry in entries:
-        index.setdefault(first_letter(entry.name[:1]), []).append(entry)
-    return index
-
-
-@remembered
-def _paths(connection: Connection, viewer: Viewer, collection_key: int) -> list[tuple[str, int]]:
-    query = select(*_submission["path", "submission_key"]).where(
-        _submission.is_current, _submission.collection_key == collection_key, IS_WORK, viewer.sees()
-    )
-    return sorted((path, key) for path, key in connection.execute(query))
-
-
 @lru_cache
 def first_letter(character: str) -> str:
     first = alphabetical(character)[:1]
     return first.upper() if "a" <= first <= "z" else "#"
+
+
+def totals(connection: Connection, viewer: Viewer, *fields: str, **only: object) -> Counter[Any]:
+    """The number of files by these fields of `Group`. In `only`, None stands for any value."""
+    found = tally(connection, _groups, viewer)
+    groups, sums, key = found.items, Counter[Any](), attrgetter(*fields)
+    for name, value in only.items():
+        if value is not None:
+            groups = [group for group in groups if getattr(group, name) == value]
+    for group in groups:
+        sums[key(group)] += found.counts[group]
+    return +sums
+
+
+def _groups(viewer: Viewer) -> Tally[Group]:
+    query = (
+        select(func.coalesce(_submission.semester_key, 0), func.coalesce(dim_semester.c.name, ""))
+        .add_columns(func.coalesce(_submission.course_key, 0), func.coalesce(dim_course.c.name, ""))
+        .add_columns(*dim_collection.c["collection_key", "name", "kind"], _submission.status)
+        .add_columns(func.coalesce(_submission.reason, ""), IS_WORK)
+        .join_from(fact_submission, dim_collection)
+        .outerjoin(dim_semester)
+        .outerjoin(dim_course)
+        .where(viewer.sees())
+    )
+    shared = cache(lambda values: [Group(*values)])
+    return Tally(query, lambda row: shared(row[:-1]))
+
+
+def unread_keys(connection: Connection, viewer: Viewer, reason: Reason) -> list[int]:
+    return [item[-1] for item in tally(connection, _unread, viewer, reason).items]
+
+
+def _unread(viewer: Viewer, reason: Reason) -> Tally[tuple[int, str, int]]:
+    query = select(*_submission["collection_key", "path"]).where(viewer.sees())
+    return Tally(query.filter_by(status=reason.status, reason=reason), lambda row: [tuple(row)])
+
+
+class Folders:
+    """The dossiers of one collection."""
+
+    def __init__(self, connection: Connection, viewer: Viewer, collection_key: int) -> None:
+        found = tally(connection, _entries, viewer, collection_key)
+        # For a dossier's entry, the files in and below it.
+        self._entries, self.files = found.items, found.counts
+
+    def entries(self, dossier: str, letter: str = "") -> list[Entry]:
+        """Dossiers first."""
+        place, key = (dossier, letter), itemgetter(0, 1)
+        entries = self._entries
+        return entries[bisect_left(entries, place, key=key) : bisect_right(entries, place, key=key)]
+
+
+def _entries(viewer: Viewer, collection_key: int) -> Tally[Entry]:
+    def listed(dossier: str, name: str, key: int = 0) -> list[Entry]:
+        letters, order = ("", first_letter(name[:1])), alphabetical(name)
+        return [Entry(dossier, letter, bool(key), order, name, key) for letter in letters]
+
+    @cache
+    def leading_to(dossier: str) -> list[Entry]:
+        names = dossier.split("/") if dossier else []
+        return [one for at, name in enumerate(names) for one in listed("/".join(names[:at]), name)]
+
+    def entries_of(row: Row) -> Sequence[Entry]:
+        dossier, _, name = row.path.rpartition("/")
+        return leading_to(dossier) + listed(dossier, name, row.submission_key)
+
+    is_here = _submission.collection_key == collection_key
+    return Tally(select(_submission.path).where(is_here, IS_WORK, viewer.sees()), entries_of)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Row, or_, select
+from sqlalchemy import Connection, Row, select
 
 from textspur.document import Document, Flag
 from textspur.report.circumstances import person_flags
@@ -66,20 +66,13 @@ def versions_of(connection: Connection, viewer: Viewer, record: Row) -> Sequence
     return connection.execute(query.order_by(fact_submission.c.version.desc())).all()
 
 
-def shows(viewer: Viewer, source: FromClause) -> ColumnElement[bool]:
-    """Whether a finding has anything for the viewer: another's traces are not theirs to see."""
-    finding = fact_finding.c
-    has_text = finding.passages > 0, finding.own_share > 0, finding.trace_weight == 0
-    return or_(viewer.sees(source), *has_text)
-
-
 def findings_of(connection: Connection, viewer: Viewer, submission_key: int) -> Sequence[Row]:
     """`path` may be shown only where `is_granted`."""
     finding, source = fact_finding.c, fact_submission
     query = (
         select(fact_finding, source.c.path, viewer.sees().label("is_granted"))
         .join(source, source.c.submission_key == finding.source_submission_key)
-        .where(finding.submission_key == submission_key, shows(viewer, source))
+        .where(finding.submission_key == submission_key, viewer.sees_finding(source))
         .order_by(finding.share.desc(), finding.own_share.desc(), finding.trace_weight.desc())
     )
     return connection.execute(query.limit(_MOST_FINDINGS)).all()

@@ -1,13 +1,13 @@
 """Submissions as a list shows them: student, screening state, share and review."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, FromClause, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Row, select, true
 
 from textspur.labels import Labels, Submitter
 from textspur.screening.assessment import State
@@ -17,7 +17,7 @@ from textspur.warehouse import schema
 from textspur.warehouse.schema import fact_finding, fact_screening, fact_submission
 from textspur.warehouse.writes import in_groups
 from textspur.web.holdings import IS_WORK, alphabetical, totals
-from textspur.web.memo import remembered
+from textspur.web.tallies import Tally, tally
 from textspur.web.viewer import Viewer
 
 _submission, _screening, _finding = fact_submission.c, fact_screening.c, fact_finding.c
@@ -57,14 +57,9 @@ class Line(Struct, frozen=True):
         return ", ".join(one.identifier for one in self.submitters if one.identifier)
 
 
-def is_shown(viewer: Viewer, source: FromClause) -> ColumnElement[bool]:
-    """Of a source elsewhere only passages are shown, so a finding of traces alone is not."""
-    return or_(viewer.sees(source), _finding.passages > 0, _finding.own_share > 0)
-
-
 def size(connection: Connection, viewer: Viewer, selection: Selection) -> int:
     chosen = msgspec.structs.asdict(selection)
-    return totals(connection, viewer, kind=Kind.SUBMISSIONS, **chosen).total()
+    return totals(connection, viewer, "kind", is_work=True, **chosen)[Kind.SUBMISSIONS]
 
 
 def shortcut(
@@ -73,15 +68,21 @@ def shortcut(
     """Names the keys if they are few. A ranking would else go through the archive to find them."""
     if size(connection, viewer, selection) > _FEW:
         return true()
-    return key.in_(keys_by_student(connection, viewer, selection))
+    return key.in_(list(keys_by_student(connection, viewer, selection)))
 
 
-@remembered
-def keys_by_student(connection: Connection, viewer: Viewer, selection: Selection) -> list[int]:
-    query = select(*_submission["labels", "path", "submission_key"])
-    rows = connection.execute(query.where(*_conditions(viewer, selection)))
-    named = ((_students(_labels(labels).submitters), path, key) for labels, path, key in rows)
-    return [key for *_, key in sorted((not n, alphabetical(n or p), p, k) for n, p, k in named)]
+def keys_by_student(connection: Connection, viewer: Viewer, selection: Selection) -> Iterator[int]:
+    return (item[-1] for item in tally(connection, _by_student, viewer, selection).items)
+
+
+def _by_student(viewer: Viewer, selection: Selection) -> Tally[tuple[bool, str, str, int]]:
+    def placed(row: Row) -> list[tuple[bool, str, str, int]]:
+        labels, path, key = row
+        names = _students(_labels(labels).submitters)
+        return [(not names, alphabetical(names or path), path, key)]
+
+    query = select(*_submission["labels", "path"]).where(*_conditions(viewer, selection))
+    return Tally(query, placed)
 
 
 def keys_by_share(
@@ -153,7 +154,7 @@ def _reviews(
     query = (
         select(*_finding["submission_key", "review"])
         .join(fact_submission, _submission.submission_key == _finding.source_submission_key)
-        .where(_finding.submission_key.in_(keys), is_shown(viewer, fact_submission))
+        .where(_finding.submission_key.in_(keys), viewer.sees_finding(fact_submission))
     )
     reviews = defaultdict(list)
     for key, review in connection.execute(query):

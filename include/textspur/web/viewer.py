@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Row, false, or_, s
 
 from textspur.warehouse.accounts import Account, Role, Scope
 from textspur.warehouse.orders import within
-from textspur.warehouse.schema import fact_submission
+from textspur.warehouse.schema import fact_finding, fact_submission
 from textspur.web.problem import Problem
 
 
@@ -43,6 +43,12 @@ class Viewer(Struct, frozen=True):
         if self.course_keys:
             granted.append(course.is_not(None) & course.in_(self.course_keys))
         return or_(*granted)
+
+    def sees_finding(self, source: FromClause) -> ColumnElement[bool]:
+        """Of a source elsewhere only passages are shown, so a finding of traces alone is not."""
+        finding = fact_finding.c
+        has_text = finding.passages > 0, finding.own_share > 0, finding.trace_weight == 0
+        return or_(self.sees(source), *has_text)
 
     def sees_order(self) -> ColumnElement[bool]:
         """The condition on app_order."""

@@ -24,7 +24,6 @@ from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
 from textspur.web.paging import PageNumber, paginate
 from textspur.web.problem import Problem
 from textspur.web.receiving import Checking, ReceivedBody, described, in_turn, refused
-from textspur.web.record import shows
 from textspur.workspace import Workspace
 
 router = APIRouter(prefix="/api")
@@ -118,7 +117,8 @@ def findings(
         .join(theirs, theirs.c.submission_key == finding.source_submission_key)
         .join(dim_collection, dim_collection.c.collection_key == ours.c.collection_key)
         .join(there, there.c.collection_key == theirs.c.collection_key)
-        .where(is_on_record(ours), viewer.sees(), shows(viewer, theirs), finding.share >= min_share)
+        .where(is_on_record(ours), viewer.sees(), viewer.sees_finding(theirs))
+        .where(finding.share >= min_share)
         .order_by(finding.share.desc(), *fact_finding.primary_key)
     )
     if collection:

@@ -1,12 +1,11 @@
 """The archive by collection, dossier and document."""
 
 from itertools import accumulate
-from string import ascii_uppercase
 
 from fastapi import APIRouter, Request, Response
 
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
-from textspur.web.holdings import alphabetical, dossier_index, totals
+from textspur.web.holdings import LETTERS, Folders, alphabetical, totals
 from textspur.web.paging import PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.rendering import redirect, render
@@ -19,7 +18,7 @@ router = APIRouter(prefix="/browse")
 @router.get("")
 def collections(request: Request, viewer: CurrentViewer, workspace: SharedWorkspace) -> Response:
     with workspace.warehouse.reading() as connection:
-        sizes = totals(connection, viewer, "collection", "collection_key", "kind")
+        sizes = totals(connection, viewer, "collection", "collection_key", "kind", is_work=True)
     ordered = sorted(sizes.items(), key=lambda entry: alphabetical(entry[0][0]))
     return render(request, "collections.html", collections=ordered)
 
@@ -38,11 +37,13 @@ def folder(
         if collection_key in room_of(connection, viewer).granted:
             return redirect(request, f"/room/collections/{collection_key}")
         names = dict(totals(connection, viewer, "collection_key", "collection").keys())
-        index = dossier_index(connection, viewer, collection_key, dossier)
-        if collection_key not in names or not index[""]:
+        if collection_key not in names:
             raise Problem(404)
-        entries = page_of(index.get(letter, []), page)
-        keys = [entry.submission_key for entry in entries.rows if not entry.files]
+        folders = Folders(connection, viewer, collection_key)
+        if not folders.entries(dossier):
+            raise Problem(404)
+        entries = page_of(folders.entries(dossier, letter), page)
+        keys = [entry.submission_key for entry in entries.rows if entry.is_file]
         files = {line.key: line for line in lines(connection, viewer, keys)}
     log_access(request, "browse", detail=names[collection_key])
     parts = dossier.split("/") if dossier else []
@@ -52,10 +53,11 @@ def folder(
         collection_key=collection_key,
         dossier=dossier,
         trail=[(names[collection_key], ""), *zip(parts, accumulate(parts, _below), strict=True)],
-        letters={one: one in index for one in f"{ascii_uppercase}#"},
+        letters={one: bool(folders.entries(dossier, one)) for one in LETTERS},
         letter=letter,
         entries=entries,
         files=files,
+        sizes=folders.files,
     )
 
 

@@ -1,6 +1,7 @@
 """The submissions of a semester or course, on a page and as files."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -10,8 +11,8 @@ from sqlalchemy import Connection
 from textspur.settings import Kind
 from textspur.web.bundle import zipped
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
+from textspur.web.downloads import attachment, download
 from textspur.web.holdings import alphabetical, totals
-from textspur.web.memo import remembered
 from textspur.web.paging import PAGE_SIZE, PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
@@ -79,8 +80,7 @@ def spreadsheet(
         listed = lines(connection, viewer, _keys(connection, viewer, selection, order))
         described = _described(_options(connection, viewer), selection)
     log_access(request, "export", detail=described)
-    headers = {"content-disposition": 'attachment; filename="submissions.xlsx"'}
-    return Response(workbook(listed, viewer.language), media_type=_XLSX, headers=headers)
+    return download(workbook(listed, viewer.language), "submissions.xlsx", _XLSX)
 
 
 @router.get("/reports.zip")
@@ -88,7 +88,7 @@ def reports(
     request: Request, viewer: CurrentViewer, workspace: SharedWorkspace, selection: Chosen
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        keys = keys_by_student(connection, viewer, selection)
+        keys = list(keys_by_student(connection, viewer, selection))
         if len(keys) > MOST_REPORTS:
             raise Problem(400, "pages.list.too_many", most=MOST_REPORTS, count=len(keys))
         listed = lines(connection, viewer, keys)
@@ -101,7 +101,7 @@ def reports(
             log_access(request, "report", line.key)
             yield line, report
 
-    headers = {"content-disposition": 'attachment; filename="reports.zip"'}
+    headers = attachment("reports.zip")
     return StreamingResponse(zipped(issued()), media_type="application/zip", headers=headers)
 
 
@@ -114,16 +114,17 @@ def _keys(
 ) -> list[int]:
     if order == "share":
         return keys_by_share(connection, viewer, selection, most)
-    return keys_by_student(connection, viewer, selection)
+    return list(islice(keys_by_student(connection, viewer, selection), most))
 
 
-@remembered
 def _options(connection: Connection, viewer: Viewer) -> dict[str, dict[int, str]]:
     """For each label, its names by their keys. The latest semester comes first."""
     options = {}
     for label in _LABELS:
-        found = totals(connection, viewer, f"{label}_key", label, kind=Kind.SUBMISSIONS)
-        pairs = [(key, name) for key, name in found if name]
+        found = totals(
+            connection, viewer, f"{label}_key", label, kind=Kind.SUBMISSIONS, is_work=True
+        )
+        pairs = sorted((pair for pair in found if pair[1]), reverse=True)
         if label != "semester":
             pairs.sort(key=lambda pair: alphabetical(pair[1]))
         options[label] = dict(pairs)

@@ -12,7 +12,7 @@ from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
 from textspur.web.holdings import totals, unread_keys
 from textspur.web.paging import Page, PageNumber, page_of, paginate
 from textspur.web.rendering import render
-from textspur.web.roster import Selection, is_shown, lines, shortcut, size
+from textspur.web.roster import Selection, lines, shortcut, size
 from textspur.web.viewer import Viewer
 
 router = APIRouter()
@@ -29,7 +29,7 @@ def overview(
     page: PageNumber = 1,
 ) -> Response:
     with workspace.warehouse.reading() as connection:
-        by_status = totals(connection, viewer, "status", of="files")
+        by_status = totals(connection, viewer, "status")
         reasons = _reasons(connection, viewer)
         findings = _findings(connection, viewer, review, page)
         keys = {key for row in findings.rows for key in row[:2]}
@@ -42,7 +42,7 @@ def overview(
     return render(
         request,
         "overview.html",
-        counts={status.value: by_status[status,] for status in Status},
+        counts={status.value: by_status[status] for status in Status},
         waiting=reasons.get(Reason.OCR_PENDING, 0),
         reasons=reasons,
         verdicts=list(Verdict),
@@ -74,8 +74,8 @@ def unread(
 
 
 def _reasons(connection: Connection, viewer: Viewer) -> dict[Reason, int]:
-    counts = totals(connection, viewer, "reason", of="files")
-    return {reason: counts[reason,] for reason in Reason if counts[reason,]}
+    counts = totals(connection, viewer, "reason")
+    return {reason: counts[reason] for reason in Reason if counts[reason]}
 
 
 def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: int) -> Page:
@@ -89,7 +89,7 @@ def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: i
         .join(fact_submission, submission.submission_key == finding.submission_key)
         .join(_source, _source.c.submission_key == finding.source_submission_key)
         .where(finding.review == review, is_on_record(fact_submission))
-        .where(viewer.sees(), is_shown(viewer, _source))
+        .where(viewer.sees(), viewer.sees_finding(_source))
         .where(shortcut(connection, viewer, Selection(), finding.submission_key))
         .order_by(*(column.desc() for column in strength))
     )

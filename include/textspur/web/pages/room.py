@@ -1,7 +1,6 @@
 """Clipping collections, dossiers and articles. Visitors may come to everything under /room."""
 
 from collections import Counter
-from string import ascii_uppercase
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -13,7 +12,7 @@ from textspur.dossiers.duplicates import duplicates
 from textspur.warehouse.clippings_schema import dim_dossier, fact_article
 from textspur.web.basket import basket_of
 from textspur.web.context import Key, SharedWorkspace, log_access
-from textspur.web.holdings import alphabetical, first_letter
+from textspur.web.holdings import LETTERS, alphabetical, first_letter
 from textspur.web.paging import Page, PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.record import document_of, record_of
@@ -72,7 +71,7 @@ def collection(
             room,
             "collection.html",
             collection_key=collection_key,
-            letters={one: one in used for one in f"{ascii_uppercase}#"},
+            letters={one: one in used for one in LETTERS},
             letter=letter,
             dossiers=page_of(chosen, page),
         )

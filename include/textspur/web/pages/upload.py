@@ -22,7 +22,7 @@ from textspur.web.api_records import (
     outcome_of_check,
 )
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace
-from textspur.web.holdings import holdings
+from textspur.web.holdings import totals
 from textspur.web.receiving import ReceivedBody, in_turn
 from textspur.web.rendering import render
 from textspur.workspace import Workspace
@@ -39,7 +39,7 @@ def upload_page(request: Request, viewer: CurrentViewer, workspace: SharedWorksp
     )
     with workspace.warehouse.reading() as connection:
         kinds, grants = collection_kinds(connection), connection.execute(query).all()
-        of_courses = {row.collection for row in holdings(connection, viewer)}
+        of_courses = totals(connection, viewer, "collection")
     collections = {*kinds, *workspace.settings.collections}
     if not viewer.is_admin:
         collections = {name for name in of_courses if kinds.get(name) is Kind.SUBMISSIONS}
