@@ -4,6 +4,7 @@ import argparse
 import logging
 import random
 import resource
+import tempfile
 import time
 import traceback
 from pathlib import Path
@@ -43,20 +44,21 @@ def fuzz(name: str, sound: list[bytes], seed: int, seconds: float, out: Path) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path, help="gets the inputs that show a fault")
+    parser.add_argument("--out", type=Path, help="gets the inputs that show a fault")
     parser.add_argument("--only", nargs="+", choices=PARSERS, default=list(PARSERS))
     parser.add_argument("--seconds", type=float, default=30, help="of CPU, for each parser")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--samples", type=Path, help="a folder with more files, such as *.doc")
     arguments = parser.parse_args()
-    arguments.out.mkdir(parents=True, exist_ok=True)
+    out = arguments.out or Path(tempfile.mkdtemp(prefix="textspur-faults-"))
+    out.mkdir(parents=True, exist_ok=True)
     resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
     logging.disable()
     faults = 0
     for name in arguments.only:
         paths = sorted(arguments.samples.rglob(f"*.{name}")) if arguments.samples else []
         sound = samples(name) + [one.read_bytes() for one in paths if one.stat().st_size < 100_000]
-        faults += fuzz(name, sound, arguments.seed, arguments.seconds, arguments.out)
+        faults += fuzz(name, sound, arguments.seed, arguments.seconds, out)
     raise SystemExit(bool(faults))
 
 

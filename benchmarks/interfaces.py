@@ -133,7 +133,9 @@ class Browser:
             for _ in range(times):
                 response = self.client.request(method, address, **options)
                 if not response.is_success:
-                    raise SystemExit(f"{method} {address}: {response.status_code}")
+                    raise SystemExit(
+                        f"{method} {address}: {response.status_code} {response.text[:300]}"
+                    )
             return Cost(0, time.perf_counter() - started, output=response.text)
 
         cost = self.site.timed(work, self.server)

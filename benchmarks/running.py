@@ -7,11 +7,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any, NamedTuple
 
 TEXTSPUR = [sys.executable, "-m", "textspur"]
+_TEST_TOOLS = Path(__file__).parents[1] / ".servers"
 
 
 class Cost(NamedTuple):
@@ -56,9 +58,18 @@ def use_home(home: Path, warehouse: str | None = None) -> None:
         os.environ["TEXTSPUR_WAREHOUSE"] = warehouse
 
 
+@cache
+def _use_test_tools() -> None:
+    """The MySQL and the spaCy models that `make test` installs."""
+    for variable, pattern in ("PATH", "bin"), ("PYTHONPATH", "models/lib/python*/site-packages"):
+        places = os.environ.get(variable), *map(str, _TEST_TOOLS.glob(pattern))
+        os.environ[variable] = os.pathsep.join(filter(None, places))
+
+
 @contextmanager
 def scratch() -> Iterator[Path]:
     """A temporary folder, with a new TEXTSPUR_HOME as its `home`."""
     with TemporaryDirectory(prefix="textspur-") as name:
+        _use_test_tools()
         use_home(Path(name, "home"))
         yield Path(name)

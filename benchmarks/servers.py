@@ -1,6 +1,5 @@
 """A MySQL and a `textspur serve` of the benchmark's own, on loopback."""
 
-import os
 import secrets
 import subprocess
 from collections.abc import Iterator
@@ -17,13 +16,10 @@ from tests.support.servers import MySql, free_ports, running, wait_for
 from textspur.web import cookies
 
 _PATIENCE_SECONDS = 300
-_SERVERS = Path(__file__).parents[1] / ".servers/bin"
 
 
 @contextmanager
 def mysql(*options: str) -> Iterator[MySql]:
-    """From the path, or where `make test` has installed it."""
-    os.environ["PATH"] += f"{os.pathsep}{_SERVERS}"
     with TemporaryDirectory() as folder:
         try:
             server = MySql(Path(folder))
