@@ -69,6 +69,15 @@ def _split(text: str, separator: str) -> list[str]:
     return [" ".join(part.split()) for part in re.split(separator, text) if part.strip()]
 
 
+class Claim(Struct, frozen=True):
+    """An examiner has given the labels. Their word orders only the work that they are granted."""
+
+    # The keys of collections and courses.
+    grants: tuple[int, ...]
+    # Against all other work, the file counts as handed in then.
+    arrived: datetime
+
+
 class Labels(Struct, frozen=True, omit_defaults=True):
     semester: Semester | None = None
     course: str | None = None
@@ -76,6 +85,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     submitted: datetime | None = None
     # Whether a manifest has had a row for the file.
     is_listed: bool = False
+    claim: Claim | None = None
 
     def over(self, weaker: Labels) -> Labels:
         """These labels, with their gaps filled from `weaker`."""

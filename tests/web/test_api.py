@@ -209,6 +209,38 @@ def test_of_a_source_elsewhere_only_the_passage_shows(bot, site, home):
         assert eva.get(f"/api/documents/{source['key']}{path}").status_code == 404
 
 
+def test_an_examiners_date_orders_only_the_work_that_is_granted(bot, site):
+    def findings():
+        found = bot.get("/api/findings").json()["findings"]
+        return {(one["id"], one["source_path"], one["direction"]) for one in found}
+
+    add(bot, SOURCE, id="other", name="other.txt", course="Algebra", submitted="2024-01-10")
+    add(bot, prose("own"), id="own", name="own.txt", course="Logic", submitted="2024-01-10")
+    eva, text = site.api_client("eva", courses=["Logic"]), f"{COPY} {prose('own')}"
+    old = {"id": "old", "name": "old.txt", "course": "Logic"}
+    expected = {("own", "old.txt", "source_earlier"), ("old", "other.txt", "unknown")}
+    add(eva, text, submitted="2019-05-01", **old)
+    assert findings() == expected
+    add(eva, id="old", course="Logic", semester="WS2015", mode="replace")
+    assert findings() == expected
+    refused = post(eva, id="own", course="Logic", submitted="2001-01-01", status=403)
+    assert refused["error"] == "not_own_date"
+    add(bot, id="old", course="Logic", submitted="2019-05-01", mode="replace")
+    assert findings() == {(one, "old.txt", "source_earlier") for one in ("own", "other")}
+
+
+def test_a_check_does_not_tell_whose_a_hidden_source_is(bot, site):
+    add(bot, SOURCE, course="Algebra", submitter="1001")
+    eva, ali = (
+        site.api_client("eva", courses=["Logic"]),
+        site.api_client("ali", courses=["Algebra"]),
+    )
+    right, wrong = (add(eva, COPY, to="/api/check", submitter=one) for one in ("1001", "1002"))
+    assert right == wrong and right["share"] > 0.2
+    granted = add(ali, COPY, to="/api/check", submitter="1001")
+    assert granted["share"] == 0 < granted["findings"][0]["own_share"]
+
+
 def test_errors_name_their_cause(bot):
     add(bot, SOURCE)
     for content, fields, status, cause in [

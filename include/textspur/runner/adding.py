@@ -148,18 +148,28 @@ class Adding:
                 identity = digest(upload.account, file.path, file.sha256, labels)
             file.location, file.collection = f"{UPLOADS}{identity}", upload.collection
             file.work, file.revives, file.stamp = Work.REDO, upload.revives, "upload"
-            submitted = labels.submitted or self._date(file, labels.semester)
-            file.labels = structs.replace(labels, submitted=submitted)
-            dated = structs.replace(given.labels, submitted=submitted)
+            earlier = self._labels_of_same(file)
+            submitted = labels.submitted or (
+                earlier.submitted if earlier else self._date(labels.semester)
+            )
+            claim = earlier.claim if earlier and upload.claim else upload.claim
+            file.labels = structs.replace(labels, submitted=submitted, claim=claim)
+            dated = structs.replace(given.labels, submitted=submitted, claim=claim)
             file.given = json.encode(structs.replace(given, labels=dated)).decode()
             if self._is_wanted(file):
                 yield file, data
 
-    def _date(self, file: File, semester: Semester | None) -> datetime | None:
-        """Dates decide who is whose source, so old work must not seem to be from today."""
+    def _labels_of_same(self, file: File) -> Labels | None:
+        """If these bytes are at that place already."""
         known = self._rows([file]).get(file.location)
-        if known and known.sha256 == file.sha256:
-            return json.decode(known.labels, type=Labels).submitted
+        return (
+            json.decode(known.labels, type=Labels)
+            if known and known.sha256 == file.sha256
+            else None
+        )
+
+    def _date(self, semester: Semester | None) -> datetime | None:
+        """Dates decide who is whose source, so old work must not seem to be from today."""
         received, months = self._upload.received, self._workspace.settings.semesters
         is_over = semester and semester < Semester.containing(received.date(), months)
         return None if is_over else received

@@ -6,6 +6,7 @@ from typing import IO
 
 from msgspec import Struct
 
+from textspur.labels import Claim
 from textspur.messages.said import SaidError
 from textspur.outcome import Reason, Refusal
 from textspur.settings import Kind, Limits
@@ -25,6 +26,8 @@ class Upload(Struct, frozen=True, kw_only=True):
     # The submission date, unless one is given.
     received: datetime
     revives: bool = False
+    # Set where an examiner sends it.
+    claim: Claim | None = None
 
 
 class Rejected(SaidError):

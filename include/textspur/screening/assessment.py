@@ -177,7 +177,7 @@ class Assessor:
         ]
         return Match(
             source=source,
-            source_is_earlier=source.precedes(work, self._archive.months),
+            source_is_earlier=source.surely_precedes(work, self._archive.months),
             is_identical=is_identical,
             passages=passages,
             decisions=decisions,

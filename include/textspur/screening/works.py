@@ -7,9 +7,11 @@ from datetime import datetime, time
 import msgspec
 from sqlalchemy import ColumnElement, Connection, select
 
-from textspur.labels import Labels
+from textspur.labels import Claim, Labels
 from textspur.names import could_be
+from textspur.semester import Semester
 from textspur.settings import Kind, Semesters
+from textspur.warehouse.dimensions import collection_key, course_key
 from textspur.warehouse.schema import dim_collection, fact_submission
 from textspur.warehouse.writes import in_groups
 
@@ -39,6 +41,8 @@ class Work(msgspec.Struct, kw_only=True):
 
     def has_submitter_of(self, other: Work) -> bool:
         """One number beside two quite different names is a mistake, and must hide nothing."""
+        if not self.submission_key and self._claim_against(other):
+            return False  # or checks would tell by trial whose a hidden source is
         return any(
             ours.identity == theirs.identity and could_be(theirs.name or ours.name or "", [ours])
             for ours in self.labels.submitters
@@ -54,30 +58,51 @@ class Work(msgspec.Struct, kw_only=True):
         """Only labels decide: a file's own dates can accuse the one who was copied from."""
         if (self.kind is Kind.SUBMISSIONS) != (other.kind is Kind.SUBMISSIONS):
             return other.kind is Kind.SUBMISSIONS
-        ours, theirs = self.labels, other.labels
-        if ours.submitted and theirs.submitted:
-            # A date with no time does not say when on that day.
-            has_times = time.min not in (ours.submitted.time(), theirs.submitted.time())
-            if has_times or ours.submitted.date() != theirs.submitted.date():
-                return ours.submitted < theirs.submitted
-        if ours.semester and theirs.semester:
-            return ours.semester < theirs.semester
-        if ours.semester and theirs.submitted and not ours.submitted:
-            # Work is often handed in after its semester has ended, but before the next has.
-            return ours.semester.following().following().start(months) <= theirs.submitted.date()
-        return bool(
-            ours.submitted
-            and theirs.semester
-            and ours.submitted.date() < theirs.semester.start(months)
-        )
+        return _is_before(self._against(other, months), other._against(self, months), months)
+
+    def surely_precedes(self, other: Work, months: Semesters) -> bool:
+        """A claim makes no source of a file, but it does keep it from being called the later."""
+        is_labelled_so = _is_before(self.labels, other.labels, months)
+        return self.precedes(other, months) and (is_labelled_so or self.kind != other.kind)
 
     def age(self, months: Semesters) -> datetime | None:
         """A moment to sort by, earliest first, where anything is known."""
         if self.kind is not Kind.SUBMISSIONS:
             return datetime.min
+        if self.labels.claim:
+            return self.labels.claim.arrived
         semester = self.labels.semester
         ends = semester and datetime.combine(semester.following().start(months), time.min)
         return self.labels.submitted or ends or None
+
+    def _claim_against(self, other: Work) -> Claim | None:
+        """Its claim, if `other` lies outside the grants of the examiner who has made it."""
+        if not (claim := self.labels.claim):
+            return None
+        keys = {collection_key(other.collection), course_key(other.labels.course or "")}
+        return claim if keys.isdisjoint(claim.grants) else None
+
+    def _against(self, other: Work, months: Semesters) -> Labels:
+        if claim := self._claim_against(other):
+            semester = Semester.containing(claim.arrived.date(), months)
+            return Labels(semester, submitted=claim.arrived)
+        return self.labels
+
+
+def _is_before(ours: Labels, theirs: Labels, months: Semesters) -> bool:
+    if ours.submitted and theirs.submitted:
+        # A date with no time does not say when on that day.
+        has_times = time.min not in (ours.submitted.time(), theirs.submitted.time())
+        if has_times or ours.submitted.date() != theirs.submitted.date():
+            return ours.submitted < theirs.submitted
+    if ours.semester and theirs.semester:
+        return ours.semester < theirs.semester
+    if ours.semester and theirs.submitted and not ours.submitted:
+        # Work is often handed in after its semester has ended, but before the next has.
+        return ours.semester.following().following().start(months) <= theirs.submitted.date()
+    return bool(
+        ours.submitted and theirs.semester and ours.submitted.date() < theirs.semester.start(months)
+    )
 
 
 def works_of(connection: Connection, document_keys: Iterable[int]) -> dict[int, list[Work]]:

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, NamedTuple
 
+import msgspec
 from fastapi import Request
+from msgspec.structs import replace
 from sqlalchemy import select
 
-from textspur.labels import Labels
+from textspur.labels import Claim, Labels
 from textspur.outcome import Reason, Refusal
 from textspur.runner.adding import Added, Adding, with_id
 from textspur.runner.upload import Upload, unpacked
@@ -25,6 +27,7 @@ from textspur.stages.scope import Scan
 from textspur.warehouse.dimensions import collection_key, course_key
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.sources import collection_kinds
+from textspur.warehouse.writes import now
 from textspur.web.context import log_access
 from textspur.web.problem import Problem
 from textspur.web.receiving import Addition, Body, Checking
@@ -49,6 +52,7 @@ def add(request: Request, workspace: Workspace, body: Body, received: datetime) 
     given = Given(fields.labels(), fields.id or None, fields.extras, fields.mode == "replace")
     if not viewer.is_admin:
         _require_grant(workspace, viewer, fields)
+        given = _as_examiners_word(workspace, fields, given, has_bytes=bool(body.stream))
     upload = Upload(
         collection=fields.collection,
         kind=fields.kind,
@@ -56,6 +60,7 @@ def add(request: Request, workspace: Workspace, body: Body, received: datetime) 
         account=viewer.account,
         received=received,
         revives=fields.revive,
+        claim=_claim(viewer, received),
     )
     adding = Adding(workspace, upload)
     if body.stream:
@@ -76,8 +81,10 @@ def add(request: Request, workspace: Workspace, body: Body, received: datetime) 
 def check(request: Request, workspace: Workspace, body: Body) -> Iterator[Checked]:
     """One file after another, so that the caller can let go of each."""
     viewer, fields = request.state.viewer, body.fields(Checking)
-    # With a date, one could find out by trial when a hidden source was handed in.
-    labels = fields.labels() if viewer.is_admin else Labels(submitters=fields.labels().submitters)
+    labels = fields.labels()
+    if claim := _claim(viewer, now()):
+        # With a date, one could find out by trial when a hidden source was handed in.
+        labels = Labels(submitters=labels.submitters, claim=claim)
     if not viewer.has_grants:
         raise Problem(403, "upload.error.no_grant")
     with _opened(workspace, viewer, body, fields) as (stream, name):
@@ -124,6 +131,27 @@ def _scan(workspace: Workspace, viewer: Viewer, fields: Checking) -> Scan:
         raise Problem(403, "upload.error.outside_sources")
     require_file(workspace, scan.place)
     return scan
+
+
+def _claim(viewer: Viewer, arrived: datetime) -> Claim | None:
+    grants = tuple(sorted(viewer.collection_keys | viewer.course_keys))
+    return None if viewer.is_admin else Claim(grants, arrived)
+
+
+def _as_examiners_word(
+    workspace: Workspace, fields: Addition, given: Given, has_bytes: bool
+) -> Given:
+    """A file that came from a share or an admin is a source by its date, which has to stand."""
+    if not (fields.semester or fields.submitted or given.replaces):
+        return given
+    query = select(fact_submission.c.labels).where(with_id(fields.collection, fields.id or ""))
+    with workspace.warehouse.reading() as connection:
+        claims = [msgspec.json.decode(one, type=Labels).claim for one in connection.scalars(query)]
+    if fields.path or None in claims:
+        raise Problem(403, "upload.error.not_own_date")
+    if has_bytes or not claims:
+        return given
+    return replace(given, labels=replace(given.labels, claim=claims[0]))
 
 
 def _require_grant(workspace: Workspace, viewer: Viewer, fields: Addition) -> None:
