@@ -1,10 +1,10 @@
-"""A source's folders with their files, and whether somebody is still copying into them."""
+"""A folder's files, and whether somebody is still copying into it."""
 
 import os
 import time
-from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import pairwise
+from posixpath import basename
 from statistics import median_low
 
 from textspur.keys import digest
@@ -22,24 +22,12 @@ _ABANDONED_SECONDS = 3_600
 _PAUSES, _MOST_QUIET, _LATEST_FILES = 3, 60, 10
 
 
-def folders_in(place: str, s3: S3Options, excluded: Container[str]) -> dict[str, list[File]]:
-    """By the folder's location. A file that has no address is a link, a system file or the like."""
-    folders = defaultdict(list)
-    for file in walk(place, s3, excluded):
-        folders[folder_of(file.location)].append(file)
-    return dict(folders)
-
-
 def folder_of(location: str) -> str:
     return location.rpartition("/")[0]
 
 
-def name_of(location: str) -> str:
-    return location.rpartition("/")[2]
-
-
 def signature(files: Iterable[File]) -> str:
-    return digest(sorted((name_of(file.location), file.stamp) for file in files if file.address))
+    return digest(sorted((basename(file.location), file.stamp) for file in files if file.address))
 
 
 def settled_files(dossier: File, s3: S3Options, excluded: Container[str]) -> list[File] | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from posixpath import basename
 
 from msgspec import Struct
 
@@ -65,7 +66,7 @@ class Folder(Struct, kw_only=True):
 
     @property
     def name(self) -> str:
-        return self.given_name or self.location.rpartition("/")[2][:255] or self.collection
+        return self.given_name or basename(self.location)[:255] or self.collection
 
 
 class Wish(Struct, kw_only=True):

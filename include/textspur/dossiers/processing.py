@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from posixpath import basename
 
 from msgspec import Struct, json, structs
 from sqlalchemy import select
@@ -11,11 +12,12 @@ from textspur.clippings.stamps import recurring_stamps
 from textspur.dossiers.corrections import Corrections, corrections_of
 from textspur.dossiers.cutters import Cutters
 from textspur.dossiers.folders import folder_at, folder_by_key, moved_here, new_key, place_key
-from textspur.dossiers.listing import name_of, settled_files, signature
+from textspur.dossiers.listing import settled_files, signature
 from textspur.dossiers.model import Contents, Folder, PageFile, Sheet, sheets_of
-from textspur.dossiers.publishing import Announce, Publisher, Result
+from textspur.dossiers.publishing import Publisher, Result
 from textspur.dossiers.reading import Reader, take
 from textspur.dossiers.splitting import Piece, pieces_of
+from textspur.dossiers.trail import Step, Trail
 from textspur.outcome import Reason, Refusal
 from textspur.sources.file import File
 from textspur.sources.presence import Presence
@@ -35,7 +37,7 @@ class Orders(Struct, kw_only=True):
     # Files that are no part of any source.
     excluded: list[str]
     again: bool
-    announce: Announce
+    trail: Trail
 
 
 def process(workspace: Workspace, dossier: File, orders: Orders) -> Iterator[Result]:
@@ -44,7 +46,7 @@ def process(workspace: Workspace, dossier: File, orders: Orders) -> Iterator[Res
         if folder := work.read():
             yield from work.results(folder)
         else:
-            path, why = dossier.path or name_of(dossier.location), work.obstacle
+            path, why = dossier.path or basename(dossier.location), work.obstacle
             note = File(location=dossier.location, collection=dossier.collection, path=path)
             yield structs.replace(note, reason=why.reason, detail=why.detail), None
 
@@ -72,6 +74,8 @@ class _Dossier:
         before = folder.contents.files if folder else []
         if (listed := self._listed()) is None:
             return None
+        # Those that have left the folder leave the storage once it is loaded.
+        self._orders.trail.add(Step(files=[file.sha256 for file in before if file.sha256]))
         files = self._contents.files = self._taken(listed, before) if listed else before
         if any(file.reason is Reason.CHANGING for file in files):
             return None
@@ -116,9 +120,7 @@ class _Dossier:
             if (said := corrections[sheet.content].starts) is not None
         }
         recipe = "" if orders.again else orders.load_recipe
-        publisher = Publisher(
-            workspace, self._cutters, folder, corrections, recipe, orders.announce
-        )
+        publisher = Publisher(workspace, self._cutters, folder, corrections, recipe, orders.trail)
         for pieces in pieces_of(sheets, self._reader.read, starts, self._contents.stamps):
             yield from filter(None, self._cutters.map(partial(self._article, publisher), pieces))
         for page, refusal in self._left_out.items():
@@ -132,9 +134,9 @@ class _Dossier:
 
     def _taken(self, listed: list[File], before: list[PageFile]) -> list[PageFile]:
         known = {} if self._orders.again else {file.name: file for file in before}
-        take_file = partial(take, self._workspace, self._cutters)
+        take_file = partial(take, self._workspace, self._cutters, self._orders.trail)
         return list(
-            self._cutters.map(lambda one: take_file(one, known.get(name_of(one.location))), listed)
+            self._cutters.map(lambda one: take_file(one, known.get(basename(one.location))), listed)
         )
 
     def _first_seen(self) -> Folder:

@@ -1,7 +1,7 @@
 """An article's document, rows and objects, with the admin's corrections."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import json, structs
 from sqlalchemy import select
@@ -18,6 +18,7 @@ from textspur.dossiers.folders import dossier_row, place_key
 from textspur.dossiers.model import Folder, Sheet, joined, page_name
 from textspur.dossiers.questions import Draw, Drawing
 from textspur.dossiers.splitting import Piece
+from textspur.dossiers.trail import Step, Trail
 from textspur.keys import digest, key_of
 from textspur.language.detect import UNKNOWN, detect
 from textspur.outcome import Reason, Refusal
@@ -32,8 +33,6 @@ from textspur.warehouse.writes import Row
 from textspur.workspace import Workspace
 
 Result = tuple[File, Document | None]
-# Is told of a content before it is stored, so that it can be cleared away if it is never loaded.
-Announce = Callable[[File], None]
 _BOX_COLUMNS = "box_left", "box_top", "box_right", "box_bottom"
 
 
@@ -66,10 +65,10 @@ class Publisher:
         folder: Folder,
         corrections: Corrections,
         recipe: str,
-        announce: Announce,
+        trail: Trail,
     ) -> None:
         """`recipe` is that of the later stages. An empty one has everything made again."""
-        self._store, self._cutters, self._announce = workspace.store, cutters, announce
+        self._store, self._cutters, self._trail = workspace.store, cutters, trail
         self._folder, self._corrections = folder, corrections
         self._sizes = {file.name: file.size for file in folder.contents.files}
         query = select(*fact_article.c["submission_key", "recipe"]).join(fact_submission)
@@ -91,8 +90,10 @@ class Publisher:
         editions = list(map(self._edition, sheets))
         recipe = digest(VERSION, document, piece.scans, article.title, article.pictures, editions)
         made, is_loaded = self._made.get(key, ("", False))
+        files = [one for sheet in sheets for one in (sheet.sha256, sheet.colour_sha256) if one]
+        pages = [sheet.content for sheet in sheets]
+        self._trail.add(Step(files=files, submission_key=key, sha256=sha256, pages=pages))
         if made != recipe:
-            self._announce(File(location="", sha256=sha256))
             self._draw(piece, pictures, sha256, document.metadata.title)
         self._write_tei(key, article, sheets, pictures, said, document)
         row = {
@@ -177,7 +178,10 @@ class Publisher:
     def _draw(
         self, piece: Piece, pictures: list[dict[int, Box]], sha256: str, title: str | None
     ) -> None:
-        pdfs, found = [], _title_region(piece)
+        pdfs, found, first = [], _title_region(piece), piece.sheets[0]
+        if not found:  # an earlier split may have put another page's title there
+            old = objects.page_object(*first.content, self._edition(first), objects.TITLE_REGION)
+            self._store.remove(old)
         pages = zip(piece.article.pages, piece.sheets, piece.scans, pictures, strict=True)
         for page, sheet, scan, boxes in pages:
             file = sheet.colour_sha256 or sheet.sha256
@@ -186,7 +190,7 @@ class Publisher:
             pdfs.append(drawing.pdf)
             for name, image in drawing.images.items():
                 # It is looked for with the first page, though a title may stand on the second.
-                home = piece.sheets[0] if name == objects.TITLE_REGION else sheet
+                home = first if name == objects.TITLE_REGION else sheet
                 key = objects.page_object(*home.content, self._edition(home), name)
                 self._store.write(key, image)
         self._store.write(objects.pdf_key(sha256), joined_pdf(pdfs, title))

@@ -1,6 +1,7 @@
 """Take a folder's files into storage, and read each page once."""
 
 import hashlib
+from posixpath import basename
 
 from msgspec import structs
 
@@ -8,9 +9,9 @@ from textspur.clippings.model import Clipping
 from textspur.dossiers import VERSION, objects
 from textspur.dossiers.corrections import WHOLE_FILE, corrections_of
 from textspur.dossiers.cutters import Cutters
-from textspur.dossiers.listing import name_of
 from textspur.dossiers.model import Contents, PageFile, Sheet
 from textspur.dossiers.questions import Count, Read, Reading
+from textspur.dossiers.trail import Step, Trail
 from textspur.outcome import Reason, Refusal
 from textspur.readers.scan.languages import installed_languages, require
 from textspur.scan import Scan
@@ -20,14 +21,16 @@ from textspur.storage.contents import read_packed, write_packed
 from textspur.workspace import Workspace
 
 
-def take(workspace: Workspace, cutters: Cutters, file: File, known: PageFile | None) -> PageFile:
+def take(
+    workspace: Workspace, cutters: Cutters, trail: Trail, file: File, known: PageFile | None
+) -> PageFile:
     """A file that is as it was is not opened."""
     store = workspace.store
     is_same = known and known.frames and known.stamp == file.stamp
     if known and is_same and store.exists(objects.file_key(known.sha256)):
         return known
     ((file, data),) = fetch([structs.replace(file)], workspace.s3, workspace.settings.limits)
-    taken = PageFile(name=name_of(file.location), stamp=file.stamp, size=file.size)
+    taken = PageFile(name=basename(file.location), stamp=file.stamp, size=file.size)
     if file.reason or not data:
         return structs.replace(taken, reason=file.reason or Reason.EMPTY, detail=file.detail)
     sha256 = hashlib.sha256(data).hexdigest()
@@ -38,6 +41,7 @@ def take(workspace: Workspace, cutters: Cutters, file: File, known: PageFile | N
         frames = cutters.ask(Count(sha256), data)
     except Refusal as refusal:
         return structs.replace(taken, reason=refusal.reason, detail=refusal.detail)
+    trail.add(Step(files=[sha256], address=file.address, stamp=file.stamp))
     store.write(objects.file_key(sha256), data)
     # It is the only copy once the folder has vanished, and must outlast a power cut.
     with store.flushing([objects.file_key(sha256)]):

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, json
 from sqlalchemy import Column, ColumnElement, Connection, select
 
+from textspur.dossiers.erasing import predecessors
 from textspur.keys import digest
 from textspur.labels import Labels, submitters_from
 from textspur.messages import translate
@@ -91,6 +92,8 @@ def select_versions(connection: Connection, target: Target) -> Selection:
         named = _versions(connection, _submission.submission_key.in_(theirs))
     else:
         named = _one_file(connection, submission, target.collection.strip())
+    for keys in in_groups(predecessors(connection, [one.submission_key for one in named])):
+        named += _versions(connection, _submission.submission_key.in_(keys))
     versions = sorted(
         _with_all_versions(connection, named),
         key=lambda one: (one.file.collection, one.file.path, one.version),

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, groupby
+from posixpath import basename
 
 from msgspec import json, structs
 from sqlalchemy import Connection, Row, delete, select
@@ -10,17 +12,20 @@ from sqlalchemy import Connection, Row, delete, select
 from textspur.document import Document
 from textspur.dossiers import STAMP, VERSION, objects
 from textspur.dossiers.folders import folder_at
-from textspur.dossiers.listing import folder_of, folders_in, name_of, signature
+from textspur.dossiers.listing import folder_of, signature
 from textspur.dossiers.model import Wish
 from textspur.dossiers.takeover import require_no_submissions
+from textspur.dossiers.trail import Trail
 from textspur.keys import digest, key_of_hash
 from textspur.outcome import Reason, TextspurError
 from textspur.screening.indexing import drop_from_index
 from textspur.sources.file import File, Work, is_within, relative, shown
-from textspur.stages.artifacts import Batch, note_content
+from textspur.sources.walk import walk
+from textspur.stages.artifacts import Batch
 from textspur.stages.comparison import own_files
 from textspur.stages.counts import Summary
-from textspur.stages.erased import drop_contents, unheld
+from textspur.stages.erased import drop_contents, trail_prefix, unheld
+from textspur.stages.packed import Packed
 from textspur.stages.recipes import Recipes, ocr_recipe
 from textspur.stages.recognise import ocr_language
 from textspur.stages.scope import Request, Scan
@@ -46,21 +51,14 @@ def due_dossiers(
     sweep_replaced(workspace)
     source, place = scan.source, shown(scan.place)
     require_no_submissions(workspace, place)
-    found = folders_in(scan.place, workspace.s3, {*scan.excluded, *own_files(workspace)})
-    if any(file.location == place and file.address for file in found.get(folder_of(place), ())):
-        raise TextspurError(f"{place} is a file. Clippings are loaded by the folder.")
-    pages = {at: own for at, files in found.items() if (own := [f for f in files if f.address])}
-    states, known = _on_record(workspace, scan)
+    pages, skipped = _listed(workspace, scan)
+    states, made, notes = _on_record(workspace, scan)
     if states and not pages:
         raise TextspurError(f"{place} is empty, but has held files. Is it mounted?")
-    made: dict[str, list[Known]] = defaultdict(list)
-    for location, one in known.items():
-        made[folder_of(location)] += [one] * (one.stamp == STAMP)
-    skipped = [file for files in found.values() for file in files if not file.address]
-    due = _skipped(workspace, scan, skipped, known, summary)
+    due = _skipped(workspace, scan, skipped, notes, summary)
     recipe = _recipe(workspace, source.collection)
     for location in sorted({*pages, *states}):
-        files, state = pages.get(location, []), states.get(location)
+        files, state = list(chain(*pages.get(location, []))), states.get(location)
         path = relative(location, shown(source.url))
         # A folder that has vanished stays, and still follows a change of settings.
         is_current = state and state.stamp and (state.path, state.recipe) == (path, recipe)
@@ -70,8 +68,7 @@ def due_dossiers(
             and not request.again
             and (not files or state.stamp == signature(files))
         ):
-            for one in made[location] if files else ():
-                reason = Reason(one.reason) if one.reason else None
+            for reason in made[location] if files else ():
                 summary.count(File(location=location, reason=reason), is_news=False)
         else:
             dossier = File(location=location, collection=source.collection, path=path)
@@ -88,20 +85,21 @@ def articles_of(
 
     wish = json.decode(dossier.clipping, type=Wish)
     load_recipe = Recipes(workspace.settings).of_submission(True)
-    announce = partial(note_content, workspace.store, batch)
-    if wish.articles:
-        return recut(workspace, wish, load_recipe, announce)
-    language = ocr_language(workspace, dossier.collection)
-    orders = Orders(
-        language=language,
-        ocr_recipe=ocr_recipe(language),
-        load_recipe=load_recipe,
-        dossier_recipe=_recipe(workspace, dossier.collection),
-        excluded=own_files(workspace),
-        again=wish.again,
-        announce=announce,
-    )
-    return process(workspace, dossier, orders)
+    with Trail(workspace.store, trail_prefix(batch)) as trail:
+        if wish.articles:
+            yield from recut(workspace, wish, load_recipe, trail)
+            return
+        language = ocr_language(workspace, dossier.collection)
+        orders = Orders(
+            language=language,
+            ocr_recipe=ocr_recipe(language),
+            load_recipe=load_recipe,
+            dossier_recipe=_recipe(workspace, dossier.collection),
+            excluded=own_files(workspace),
+            again=wish.again,
+            trail=trail,
+        )
+        yield from process(workspace, dossier, orders)
 
 
 def sweep_replaced(workspace: Workspace) -> None:
@@ -129,8 +127,28 @@ def _recipe(workspace: Workspace, collection: str) -> str:
     return digest(VERSION, recipes.lacking(language), recipes.of_submission(False))
 
 
-def _on_record(workspace: Workspace, scan: Scan) -> tuple[dict[str, _State], dict[str, Known]]:
-    """The dossiers and the submissions at the place, by location."""
+def _listed(workspace: Workspace, scan: Scan) -> tuple[dict[str, list[Packed[File]]], list[File]]:
+    """The files of pages by their folder, and the links, system files and the like."""
+    pages, skipped = defaultdict(list), []
+    found = walk(scan.place, workspace.s3, {*scan.excluded, *own_files(workspace)})
+    for (folder, is_page), files in groupby(
+        found, lambda f: (folder_of(f.location), bool(f.address))
+    ):
+        if not is_page:
+            skipped += files
+        elif is_within(folder or "/", shown(scan.place)):
+            pages[folder].append(Packed(files, list[File]))
+        else:
+            raise TextspurError(
+                f"{shown(scan.place)} is a file. Clippings are loaded by the folder."
+            )
+    return pages, skipped
+
+
+def _on_record(
+    workspace: Workspace, scan: Scan
+) -> tuple[dict[str, _State], dict[str, list[Reason | None]], dict[str, Known]]:
+    """By location: the dossiers, the outcome of each row that they have made, and the notes."""
     collection, place, apart = (
         scan.source.collection,
         shown(scan.place),
@@ -147,15 +165,20 @@ def _on_record(workspace: Workspace, scan: Scan) -> tuple[dict[str, _State], dic
     )
     with workspace.warehouse.reading() as connection:
         states = {row.location: row for row in connection.execute(query) if is_here(row.location)}
-        known = known_files(connection, collection, place)
-        return states, {location: one for location, one in known if is_here(location)}
+        made, notes = defaultdict(list), {}
+        for location, known in known_files(connection, collection, place):
+            if known.stamp == STAMP:
+                made[folder_of(location)].append(Reason(known.reason) if known.reason else None)
+            elif not known.stamp and is_here(location):
+                notes[location] = known
+    return states, made, notes
 
 
 def _skipped(
-    workspace: Workspace, scan: Scan, files: list[File], known: dict[str, Known], summary: Summary
+    workspace: Workspace, scan: Scan, files: list[File], notes: dict[str, Known], summary: Summary
 ) -> list[File]:
     """Those that are not noted yet. Notes that no longer hold are dropped."""
-    notes, news = {at: one for at, one in known.items() if not one.stamp}, []
+    news = []
     for file in files:
         path = relative(file.location, shown(scan.source.url))
         note = notes.pop(file.location, None)
@@ -172,7 +195,7 @@ def _with_work(workspace: Workspace, dossier: File, files: list[File], again: bo
     with workspace.warehouse.reading() as connection:
         folder = folder_at(connection, dossier.location)
     read = {(one.name, one.stamp) for one in folder.contents.files} if folder else set()
-    unread = [file for file in files if again or (name_of(file.location), file.stamp) not in read]
+    unread = [file for file in files if again or (basename(file.location), file.stamp) not in read]
     return structs.replace(
         dossier,
         work=Work.DOSSIER,

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from posixpath import dirname
 from typing import get_args
 
 import msgspec
 from sqlalchemy import Connection, select
 
 from textspur.deep.stored import vectors_folder
+from textspur.dossiers.trail import Step, clear_trail, holds_erased_article, read_trail
 from textspur.keys import key_of_hash
 from textspur.outcome import TextspurError
 from textspur.sources.file import File, is_upload
@@ -75,7 +77,7 @@ def drop_contents(workspace: Workspace, hashes: Iterable[str]) -> None:
             for sha256 in unheld(connection, group):
                 # First, since `write_scans` tells by it whether it has come too late.
                 store.remove(original_key(sha256))
-                store.remove(extraction_key(sha256, "").rpartition("/")[0])
+                store.remove(dirname(extraction_key(sha256, "")))
                 store.remove(scans_key(sha256))
                 store.remove(vectors_folder(sha256))
 
@@ -106,8 +108,13 @@ def drop_erased_artifacts(workspace: Workspace) -> None:
             drop_contents(workspace, {file.sha256 for file in erased if file.sha256})
             # A stage that was at work may have written to a batch that was removed.
             is_remnant = any(map(_is_stage, names)) and not store.exists(batch.work_key)
-            if erased or is_remnant:
+            trail = _trail(store, batch)
+            with workspace.warehouse.reading() as connection:
+                has_erased_pages = holds_erased_article(connection, trail)
+            if erased or is_remnant or has_erased_pages:
                 clear_batch(workspace, batch)
+            else:
+                clear_trail(workspace, trail, only_erased=True)
 
 
 def _erased_articles(workspace: Workspace, files: list[File]) -> list[File]:
@@ -126,14 +133,24 @@ def clear_run(workspace: Workspace, run: str) -> None:
 
 
 def clear_batch(workspace: Workspace, batch: Batch) -> None:
-    drop_contents(workspace, _unloaded(workspace, batch))
+    trail = _trail(workspace.store, batch)
+    drop_contents(workspace, _unloaded(workspace, batch, trail))
+    clear_trail(workspace, trail)
     workspace.store.remove(batch.prefix)
+
+
+def trail_prefix(batch: Batch) -> str:
+    return f"{batch.prefix}/trail"
+
+
+def _trail(store: Store, batch: Batch) -> list[Step]:
+    return read_trail(store, trail_prefix(batch))
 
 
 def noted_contents(store: Store) -> set[str]:
     """What the runs that have not been cleared away have stored."""
     batches = (batch for run in store.children("runs") for batch in _batches(store, run))
-    return {sha256 for batch in batches for sha256 in store.children(batch.notes_prefix)}
+    return {sha256 for batch in batches for sha256 in _noted(store, batch, _trail(store, batch))}
 
 
 def _batches(store: Store, run: str) -> list[Batch]:
@@ -141,8 +158,12 @@ def _batches(store: Store, run: str) -> list[Batch]:
     return [Batch(run, int(name), 0) for name in names if name.isdigit()]
 
 
-def _unloaded(workspace: Workspace, batch: Batch) -> set[str]:
-    noted = workspace.store.children(batch.notes_prefix)
+def _noted(store: Store, batch: Batch, trail: Iterable[Step]) -> set[str]:
+    return {*store.children(batch.notes_prefix), *(one.sha256 for one in trail if one.sha256)}
+
+
+def _unloaded(workspace: Workspace, batch: Batch, trail: Iterable[Step] = ()) -> set[str]:
+    noted = _noted(workspace.store, batch, trail)
     with workspace.warehouse.reading() as connection:
         return unheld(connection, noted)
 

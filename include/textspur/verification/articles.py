@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from sqlalchemy import select
 
 from textspur.dossiers import catalogue, objects
-from textspur.dossiers.listing import folders_in, name_of
 from textspur.settings import Kind
 from textspur.sources.file import File, Work
 from textspur.sources.labelling import Source
+from textspur.sources.walk import walk
 from textspur.stages.counts import Summary
 from textspur.stages.dossiers import due_dossiers
 from textspur.stages.scope import Request, Scan
@@ -47,9 +47,8 @@ def _has_its_pages(workspace: Workspace, dossier: File, dossier_key: int) -> boo
     with workspace.warehouse.reading() as connection:
         pages = catalogue.pages(connection, fact_article.c.dossier_key == dossier_key)
     if dossier.address:
-        folders = folders_in(os.fsdecode(dossier.address), workspace.s3, set())
-        names = {name_of(file.location) for file in folders.get(dossier.location, ())}
-        return {page.file for page in pages} <= names
+        present = {file.location for file in walk(os.fsdecode(dossier.address), workspace.s3)}
+        return all(f"{dossier.location}/{page.file}" in present for page in pages)
     return all(workspace.store.size(key) for page in pages for key in _files(page))
 
 

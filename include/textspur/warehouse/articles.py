@@ -14,6 +14,7 @@ from textspur.sources.file import File, Work
 from textspur.warehouse import changes
 from textspur.warehouse.clippings_schema import (
     dim_dossier,
+    etl_article_page,
     etl_dossier,
     etl_replaced,
     fact_article,
@@ -114,6 +115,8 @@ class Shelf:
         self._delete(fact_page.c.page_key, (page["page_key"] for page in pages))
         upsert(self._connection, fact_article, (one.article for one in entries if one.article))
         upsert(self._connection, fact_page, pages)
+        names = etl_article_page.c.keys()
+        upsert(self._connection, etl_article_page, ({n: one[n] for n in names} for one in pages))
         upsert(self._connection, fact_picture, (row for one in entries for row in one.pictures))
         changes.append(self._connection, [(r["submission_key"], r["document_key"]) for r in news])
 

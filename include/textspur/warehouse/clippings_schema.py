@@ -85,6 +85,13 @@ fact_picture = _table(
     # In the pixels of the file.
     *(_required(f"box_{side}", Integer) for side in ("left", "top", "right", "bottom")),
 )
+# An article that stays on record after a new split has no pages, and an erasure must still find it.
+etl_article_page = _table(
+    "etl_article_page",
+    _part_of(fact_submission),
+    Column("sha256", String(64), primary_key=True, index=True),
+    _key("frame", Integer),
+)
 # Tied to a page's content, so it holds whatever comes before or after, and wherever the page lies.
 etl_correction = _table(
     "etl_correction",

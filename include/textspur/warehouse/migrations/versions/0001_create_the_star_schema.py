@@ -862,6 +862,24 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "etl_article_page",
+        sa.Column("submission_key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.Column("frame", sa.Integer(), autoincrement=False, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["submission_key"],
+            ["fact_submission.submission_key"],
+            name=op.f("fk_etl_article_page_submission_key"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("submission_key", "sha256", "frame"),
+        mysql_charset="utf8mb4",
+        mysql_collate="utf8mb4_bin",
+    )
+    op.create_index(
+        op.f("ix_etl_article_page_sha256"), "etl_article_page", ["sha256"], unique=False
+    )
+    op.create_table(
         "etl_enrichment",
         sa.Column("document_key", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("job", sa.String(length=32), autoincrement=False, nullable=False),
