@@ -13,7 +13,7 @@ from textspur.outcome import Reason, Refusal
 from textspur.processes import meet_parent
 from textspur.readers import read
 from textspur.readers.oddities import flag_oddities
-from textspur.readers.parser import Binding, Reading, Recognising
+from textspur.readers.questions import Binding, Reading, Recognising
 from textspur.readers.scan import recognise
 from textspur.scan import Scan
 from textspur.settings import Limits

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 # The bold, italic, sans-serif and typewriter letters of formulas. Script, Fraktur and double-struck
 # letters stay, since they name other things than the plain ones.
@@ -38,6 +39,11 @@ def clean_value(value: object) -> str | None:
     if value is None:
         return None
     return clean(str(value).replace("\ufeff", "")).strip() or None
+
+
+def distinct_values(values: Iterable[object]) -> list[str]:
+    """Clean, each once and in order, without the empty ones."""
+    return list(dict.fromkeys(filter(None, map(clean_value, dict.fromkeys(values)))))
 
 
 def _replacement(match: re.Match[str]) -> str:

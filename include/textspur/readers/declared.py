@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from textspur.document import Metadata
-from textspur.readers.cleaning import clean_value
+from textspur.readers.cleaning import clean_value, distinct_values
 from textspur.readers.dates import parse_date
 
 _COUNT = re.compile(r"[0-9]{1,10}")
@@ -33,6 +33,10 @@ def json_values(values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def split_keywords(text: str) -> list[str]:
+    return distinct_values(re.split("[,;\n]", text))
+
+
 def _set(metadata: Metadata, field: str, text: str) -> None:
     match field:
         case "title":
@@ -40,8 +44,7 @@ def _set(metadata: Metadata, field: str, text: str) -> None:
         case "authors":
             metadata.authors = [text]
         case "keywords":
-            words = (word.strip() for word in re.split("[,;\n]", text))
-            metadata.keywords = list(dict.fromkeys(filter(None, words)))
+            metadata.keywords = split_keywords(text)
         case "created" | "modified" | "printed":
             setattr(metadata, field, parse_date(text))
         case "revision_count" | "editing_seconds":

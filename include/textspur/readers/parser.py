@@ -9,11 +9,11 @@ from uuid import uuid4
 
 import msgspec
 import psutil
-from msgspec import Struct
 
 from textspur.document import Document
 from textspur.outcome import Reason, Refusal, TextspurError
 from textspur.processes import Child
+from textspur.readers.questions import Binding, Reading, Recognising
 from textspur.readers.scan.languages import require
 from textspur.scan import Scan
 from textspur.settings import Limits
@@ -95,25 +95,6 @@ class Guarded:
                 raise Refusal(Reason.TIMEOUT, f"The limit is {seconds} s.")
             if child.process.memory_info().rss > megabytes << 20:
                 raise Refusal(Reason.OUT_OF_MEMORY, f"The limit is {megabytes} MB.")
-
-
-class Reading(Struct, tag=True):
-    name: bytes
-    scans: dict[int, Scan]
-
-
-class Recognising(Struct, tag=True):
-    """The child keeps the file, and answers None if it has another one."""
-
-    file: str
-    page: int
-    language: str | None
-    likely: str
-
-
-class Binding(Struct, tag=True):
-    pages: int
-    scans: dict[int, Scan]
 
 
 class Parser(Guarded):

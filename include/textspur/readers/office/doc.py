@@ -4,7 +4,7 @@ import re
 
 from textspur.document import Document, Role
 from textspur.outcome import Reason, Refusal
-from textspur.readers.cleaning import clean_value
+from textspur.readers.cleaning import clean_value, distinct_values
 from textspur.readers.content import Content
 from textspur.readers.office.binary import trace_pictures, u16, u32, u32s
 from textspur.readers.office.colours import is_shade
@@ -12,7 +12,7 @@ from textspur.readers.office.damage import DAMAGE
 from textspur.readers.office.doc_file import Story, Table, WordFile
 from textspur.readers.office.doc_formatting import WordFormatting
 from textspur.readers.office.doc_text import BinaryText
-from textspur.readers.office.draft import TEXT, Draft, distinct_names
+from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Comment, Flow, Margin
 from textspur.readers.office.property_sets import start_draft
 
@@ -101,7 +101,7 @@ def _read_history(draft: Draft, file: WordFile) -> None:
     # Word starts this table with "Unknown".
     draft.revision_authors += [author for author in authors if author != "Unknown"]
     if saves := file.strings(Table.SAVED_BY):
-        draft.metadata.saved_by = distinct_names(saves[::2])
+        draft.metadata.saved_by = distinct_values(saves[::2])
         draft.metadata.raw["saved_by"] = [
             {"name": clean_value(name), "path": clean_value(path)}
             for name, path in zip(saves[::2], saves[1::2], strict=False)

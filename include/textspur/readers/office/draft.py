@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from textspur.document import Asides, Document, Flag, Metadata, Paragraph, Role, Trace
 from textspur.outcome import Reason, Refusal
-from textspur.readers.cleaning import clean, clean_value
+from textspur.readers.cleaning import clean, clean_value, distinct_values
 from textspur.readers.cover import mark_cover
 from textspur.readers.lookalikes import unmask
 from textspur.readers.office.damage import DAMAGE
@@ -197,8 +197,8 @@ class Draft:
 
     def _finish_metadata(self) -> None:
         metadata = self.metadata
-        metadata.comment_authors = distinct_names(self.comment_authors)
-        metadata.revision_authors = distinct_names(self.revision_authors)
+        metadata.comment_authors = distinct_values(self.comment_authors)
+        metadata.revision_authors = distinct_values(self.revision_authors)
         metadata.raw |= {key: list(texts) for key, texts in self._notes.items()}
         # Everybody starts from Normal, so sharing it says nothing.
         template = _PATH_SEPARATOR.split(metadata.template or "")[-1]
@@ -212,7 +212,3 @@ class Draft:
         if not self._texts:
             return Reason.NO_TEXT
         return Reason.DAMAGED_PART if self._damaged else None
-
-
-def distinct_names(names: Iterable[str | None]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(clean_value, dict.fromkeys(names)))))

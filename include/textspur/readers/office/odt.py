@@ -6,9 +6,10 @@ from xml.etree.ElementTree import Element
 
 from textspur.document import Document, Metadata
 from textspur.outcome import Reason, Refusal
+from textspur.readers.cleaning import distinct_values
 from textspur.readers.content import Content
 from textspur.readers.declared import declare, json_values
-from textspur.readers.office.draft import TEXT, Draft, distinct_names
+from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.flow import Flow, Margin
 from textspur.readers.office.markup import attribute, child, children, descendants, local, text_of
 from textspur.readers.office.odt_styles import OpenStyles
@@ -106,4 +107,4 @@ def _read_other_parts(draft: Draft, package: Package) -> None:
     if package.has("VersionList.xml"):
         with draft.part("versions"):
             savers = [attribute(version, "creator") for version in package.xml("VersionList.xml")]
-            draft.metadata.saved_by = distinct_names(savers)
+            draft.metadata.saved_by = distinct_values(savers)

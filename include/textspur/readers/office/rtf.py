@@ -1,8 +1,7 @@
 """Read an RTF file."""
 
-from copy import copy
-
 from msgspec import Struct
+from msgspec.structs import replace
 
 from textspur.document import Document, Role
 from textspur.readers.content import Content
@@ -120,7 +119,7 @@ class _Parser:
                 if len(self._outer) > _DEEPEST:
                     break
                 self._outer.append(self._group)
-                self._group = copy(self._group)
+                self._group = replace(self._group)
             elif kind == rtf_tokens.CLOSE:
                 self._close()
                 if not self._outer:

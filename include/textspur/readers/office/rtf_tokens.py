@@ -13,7 +13,8 @@ _TOKEN = re.compile(
     rb"|\\bin(\d{1,10}) ?|\\(.)",
     re.DOTALL,
 )
-OPEN, CLOSE, WORDS, TEXT, BINARY, SYMBOL = range(1, 7)
+# The last kind of token is a control symbol.
+OPEN, CLOSE, WORDS, TEXT, BINARY = range(1, 6)
 _WORD = re.compile(r"\\([a-zA-Z]+|\*)(-?\d{1,10})?")
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]+")
 _GROUP_MARK = re.compile(rb"(?:[^{}\\]++|\\(?!bin\d).)*+(?:(\{)|(\})|\\bin(\d{1,10}) ?)", re.DOTALL)

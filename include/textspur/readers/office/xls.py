@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from textspur.document import Document
 from textspur.outcome import Reason, Refusal
+from textspur.readers.cleaning import distinct_values
 from textspur.readers.content import Content
 from textspur.readers.office import code_pages
 from textspur.readers.office.biff import BEGIN, Strings, continuations, records
 from textspur.readers.office.binary import trace_pictures, u16, u32
 from textspur.readers.office.cells import Numbers, add_sheet
 from textspur.readers.office.damage import DAMAGE
-from textspur.readers.office.draft import TEXT, Draft, distinct_names
+from textspur.readers.office.draft import TEXT, Draft
 from textspur.readers.office.property_sets import start_draft
 
 _PASSWORD, _CODE_PAGE, _FROM_1904, _SAVED_BY, _SHEET = 0x2F, 0x42, 0x22, 0x5C, 0x85
@@ -165,7 +166,7 @@ class _Workbook:
         """Many libraries fill this record with bare text or spaces, which name nobody."""
         with suppress(*DAMAGE):
             name = self._string(body, 0, 1 if self._is_old else 2)
-            self._draft.metadata.saved_by = distinct_names([name])
+            self._draft.metadata.saved_by = distinct_values([name])
 
     def _string(
         self, body: bytes, at: int, length_size: int, following: Iterator[bytes] | None = None

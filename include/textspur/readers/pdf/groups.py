@@ -4,13 +4,11 @@ One step taken for all of them, and then the next, finds its code in the process
 """
 
 from contextlib import ExitStack
+from math import prod
 
-import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as api
 from msgspec import Struct
 
-from textspur.readers.pdf import bulk
 from textspur.readers.pdf.characters import read_characters
 from textspur.readers.pdf.objects import Objects, list_objects
 from textspur.readers.pdf.opened import OpenPage
@@ -42,16 +40,9 @@ def open_group(pdf: pdfium.PdfDocument, first: int, room: int, stack: ExitStack)
         group.objects.append(objects := list_objects(page))
         room -= len(text)
         size += _CHARACTER_BYTES * len(text) + _OBJECT_BYTES * len(objects.handles)
-        size += _PIXEL_BYTES * _pixels(objects)
+        # A page that has been drawn keeps its pictures unpacked until it is closed.
+        if objects.has_pictures():
+            size += _PIXEL_BYTES * sum(map(prod, objects.pixel_sizes()))
         if room < 0 or size > _MOST_BYTES:
             break
     return group
-
-
-def _pixels(objects: Objects) -> int:
-    """A page that has been drawn keeps its pictures unpacked until it is closed."""
-    if api.FPDF_PAGEOBJ_IMAGE not in objects.kinds.tobytes():
-        return 0
-    images = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE).tolist()
-    sizes = bulk.table("FPDFImageObj_GetImagePixelSize", [objects.handles[at] for at in images])
-    return sum(width * height for width, height in sizes.tolist())

@@ -101,7 +101,7 @@ def _without_ocr_layer(
 ) -> dict[int, list[int]]:
     """A scan's text is drawn without ink over its picture, or with ink under it."""
     texts = np.array(list(letters))
-    pictures = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE)
+    pictures = objects.of_kind(api.FPDF_PAGEOBJ_IMAGE)
     touching, touched = overlaps(objects.boxes[texts], objects.boxes[pictures])
     layer = {
         at

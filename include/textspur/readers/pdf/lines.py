@@ -7,12 +7,10 @@ from textspur.readers.pdf.characters import BLANK, GONE, LINE_END_HYPHEN, Span
 from textspur.readers.pdf.cuts import cut_spans
 from textspur.readers.pdf.frame import Frame
 from textspur.readers.pdf.opened import OpenPage
-from textspur.readers.pdf.page import Line, Page
+from textspur.readers.pdf.page import ASCENT, DESCENT, Line, Page
 from textspur.readers.pdf.samples import Samples, middle
 from textspur.readers.pdf.sides import Sides
 
-# A line's box reaches this many ems from its baseline, whatever its letters.
-_ASCENT, _DESCENT = 0.8, 0.2
 _FIELD_POINTS = 11.0
 
 
@@ -51,7 +49,7 @@ def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> li
     # A row for each of the four corners, since NumPy is slow along short rows.
     corners = samples.edges.reshape(-1, 4, 2).swapaxes(0, 1)
     xs, baselines, sizes = frame.along(corners), middle(frame.down(samples.origins)), samples.sizes
-    tops, bottoms = baselines - _ASCENT * sizes, baselines + _DESCENT * sizes
+    tops, bottoms = baselines - ASCENT * sizes, baselines + DESCENT * sizes
     upright = samples.upright.tolist()
     if not all(upright):
         ys = frame.down(corners)
@@ -60,9 +58,11 @@ def _measure(text: str, spans: list[Span], samples: Samples, frame: Frame) -> li
     texts = [text[start:end] for start, end in spans]
     if GONE in text:
         texts = [line.replace(GONE, "") for line in texts]
-    lefts, rights = np.minimum.reduce(xs), np.maximum.reduce(xs)
+    table = np.array([np.minimum.reduce(xs), tops, np.maximum.reduce(xs), bottoms, sizes])
     # A file can give a size or a place that is infinite.
-    numbers = np.nan_to_num([lefts, tops, rights, bottoms, sizes], posinf=1e6, neginf=-1e6).tolist()
+    if not np.isfinite(table).all():
+        table = np.nan_to_num(table, posinf=1e6, neginf=-1e6)
+    numbers = table.tolist()
     return list(map(Line, texts, *numbers, samples.bold(), upright, starts, ends, strict=False))
 
 

@@ -1,13 +1,14 @@
 """What a PDF says about itself. The Info dictionary goes first, and XMP fills its gaps."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from textspur.document import Metadata, Trace
-from textspur.readers.cleaning import clean_value
+from textspur.readers.cleaning import clean_value, distinct_values
 from textspur.readers.dates import parse_date
+from textspur.readers.declared import split_keywords
 from textspur.readers.pdf.annotations import attachment_names
 from textspur.readers.pdf.file import PdfFile, tolerated
 from textspur.readers.pdf.info import read_ids, read_info
@@ -43,13 +44,12 @@ def read_metadata(pdf: PdfFile, content: Content, printed_title: str | None) -> 
     def first(info_key: str, *xmp_keys: str) -> str | None:
         return next(iter(values(info_key, *xmp_keys)), None)
 
-    keywords = values("Keywords", "pdf:Keywords", "dc:subject")
     raw = {
         "info": info,
         "xmp": xmp,
         "ids": ids,
         "incremental_saves": pdf.count_incremental_saves(),
-        "attachments": _distinct(attachment_names(pdf) + content.annotations.attachments),
+        "attachments": distinct_values(attachment_names(pdf) + content.annotations.attachments),
         "form_fields": {field.name: field.value for field in content.annotations.fields},
     }
     custom = {key.removeprefix("pdfx:"): xmp[key] for key in xmp if key.startswith("pdfx:")}
@@ -59,16 +59,16 @@ def read_metadata(pdf: PdfFile, content: Content, printed_title: str | None) -> 
             [name for name in _strings(xmp.get("dc:creator")) if "\ufffd" not in name],
         ),
         subject=first("Subject", "dc:description"),
-        keywords=_distinct(word for text in keywords for word in re.split("[,;\n]", text)),
+        keywords=split_keywords("\n".join(values("Keywords", "pdf:Keywords", "dc:subject"))),
         doi=_doi(info | xmp),
         company=first("Company", "pdfx:Company"),
         application=first("Creator", "xmp:CreatorTool"),
         producer=first("Producer", "pdf:Producer"),
         created=_date(values("CreationDate", "xmp:CreateDate")),
         modified=_date(values("ModDate", "xmp:ModifyDate")),
-        comment_authors=_distinct(content.annotations.authors),
+        comment_authors=distinct_values(content.annotations.authors),
         traces=[Trace("document_id", value) for value in _document_ids(ids, xmp)]
-        + [Trace("picture", value) for value in _distinct(content.pictures)],
+        + [Trace("picture", value) for value in distinct_values(content.pictures)],
         custom=custom | {key: info[key] for key in info if key not in _STANDARD_KEYS},
         raw=raw,
     )
@@ -98,10 +98,6 @@ def _strings(value: Any) -> Iterator[str]:
         yield text
 
 
-def _distinct(texts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(str.strip, texts))))
-
-
 def _date(texts: list[str]) -> datetime | None:
     return next(filter(None, map(parse_date, texts)), None)
 
@@ -115,7 +111,7 @@ def _authors(declared: str | None, listed: list[str]) -> list[str]:
         pieces = part.split(",")
         # "Doe, Jane Mary" is one person.
         names += pieces if all(len(piece.split()) > 1 for piece in pieces) else [part]
-    return _distinct(names)
+    return distinct_values(names)
 
 
 def _doi(properties: dict[str, Any]) -> str | None:
@@ -131,7 +127,7 @@ def _document_ids(ids: list[str], xmp: dict[str, Any]) -> list[str]:
     found = [*ids, *_ids_within({k: v for k, v in xmp.items() if k.startswith("xmpMM:")})]
     spelt = (value.rpartition(":")[2].replace("-", "").strip("{}").lower() for value in found)
     # A run of zeros identifies nothing.
-    return _distinct(value for value in spelt if len(set(value)) > 4)
+    return distinct_values(value for value in spelt if len(set(value)) > 4)
 
 
 def _ids_within(value: Any) -> Iterator[str]:

@@ -27,6 +27,25 @@ class Objects(Struct):
     parents: NDArray[np.intp]
     has_forms: bool = False
 
+    def of_kind(self, kind: int) -> NDArray[np.intp]:
+        return (self.kinds == kind).nonzero()[0]
+
+    def has_pictures(self) -> bool:
+        return api.FPDF_PAGEOBJ_IMAGE in self.kinds.tobytes()
+
+    def handles_at(self, indices: NDArray[np.intp]) -> list[Any]:
+        return [self.handles[at] for at in indices.tolist()]
+
+    def pixel_sizes(self) -> list[list[int]]:
+        """Width and height of each picture."""
+        pictures = self.handles_at(self.of_kind(api.FPDF_PAGEOBJ_IMAGE))
+        return bulk.table("FPDFImageObj_GetImagePixelSize", pictures).tolist()
+
+    def switch(self, indices: NDArray[np.intp], on: bool) -> None:
+        """Whether these are painted when the page is drawn."""
+        for handle in self.handles_at(indices):
+            api.FPDFPageObj_SetIsActive(handle, on)
+
     def extents(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Widths and heights."""
         return self.boxes[:, 2] - self.boxes[:, 0], self.boxes[:, 3] - self.boxes[:, 1]
@@ -70,7 +89,7 @@ def _with_forms_opened(outer: Objects) -> Objects:
     handles: list[Any] = []
     arrays = []
     done = 0
-    for at in np.flatnonzero(outer.kinds == api.FPDF_PAGEOBJ_FORM).tolist():
+    for at in outer.of_kind(api.FPDF_PAGEOBJ_FORM).tolist():
         form, before = outer.handles[at], slice(done, at + 1)
         count = api.FPDFFormObj_CountObjects(form)
         inner = _describe(bulk.each("FPDFFormObj_GetObject", range(count), form))

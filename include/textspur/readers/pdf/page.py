@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# A line's box reaches this many ems from its baseline, whatever its letters.
+ASCENT, DESCENT = 0.8, 0.2
+
 
 class Line(Struct, gc=False):
     """Words on one baseline in one column. A line-end hyphen is still there, as "-"."""

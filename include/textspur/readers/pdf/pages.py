@@ -20,7 +20,7 @@ from textspur.readers.pdf.page import Page
 from textspur.readers.pdf.pictures import hash_pictures
 from textspur.readers.pdf.piles import find_piles
 from textspur.readers.pdf.repair import Repair
-from textspur.readers.pdf.scanned import Suspects, find_scanned
+from textspur.readers.pdf.scanned import ScanSuspects, find_scanned
 from textspur.scan import Scan
 from textspur.settings import Limits
 
@@ -40,7 +40,7 @@ class Content(Struct):
     unloaded: list[int] = []
     blank: list[int] = []
     scanned: list[int] = []
-    suspects: Suspects = field(default_factory=lambda: Suspects([], [], []))
+    suspects: ScanSuspects = field(default_factory=lambda: ScanSuspects([], [], []))
     # What OCR has read of the scanned ones.
     scans: dict[int, Scan] = {}
     # Where the limit on characters was reached.

@@ -19,7 +19,7 @@ _SCAN_SHARE = 0.6
 def hash_pictures(objects: Objects) -> list[str]:
     """SHA-256 of the bytes as stored, so a JPEG has the hash of the file that it came from."""
     hashes = []
-    for at in (objects.kinds == api.FPDF_PAGEOBJ_IMAGE).nonzero()[0].tolist():
+    for at in objects.of_kind(api.FPDF_PAGEOBJ_IMAGE).tolist():
         handle = objects.handles[at]
         left, bottom, right, top = objects.boxes[at].tolist()
         if min(right - left, top - bottom) < _LEAST_POINTS:
@@ -39,7 +39,7 @@ def is_mostly_picture(page: OpenPage, objects: Objects) -> bool:
 
 def picture_share(page: OpenPage, objects: Objects) -> float:
     """Of all pictures together, since a scanner may cut its picture into strips."""
-    if api.FPDF_PAGEOBJ_IMAGE not in objects.kinds.tobytes():
+    if not objects.has_pictures():
         return 0
     boxes = objects.boxes[objects.kinds == api.FPDF_PAGEOBJ_IMAGE]
     left, bottom, right, top = page.box

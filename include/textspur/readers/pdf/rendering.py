@@ -42,14 +42,14 @@ class Comparison:
             (slice(y0, y1), slice(x0, x1))
             for x0, y0, x1, y1 in (pixels - self._window[:2] * 2).tolist()
         ]
-        texts = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_TEXT)
+        texts = objects.of_kind(api.FPDF_PAGEOBJ_TEXT)
         try:
-            _show(objects, texts, False)
+            objects.switch(texts, False)
             self._ground = self._render(page)
-            _show(objects, indices, True)
+            objects.switch(indices, True)
             self._marked = self._render(page)
         finally:
-            _show(objects, texts, True)
+            objects.switch(texts, True)
 
     def shows(self, box: int) -> bool:
         """Whether the text changes more of this box than a line through it would."""
@@ -92,8 +92,3 @@ def _is_spread(marked: NDArray[Any]) -> bool:
         >= max(min(max(_BEYOND_A_LINE, extent / 4), extent / 2 - 1), 1)
         for extent, across in zip(marked.shape, ((1, 2), (0, 2)), strict=False)
     )
-
-
-def _show(objects: Objects, indices: NDArray[np.intp], shown: bool) -> None:
-    for at in indices.tolist():
-        api.FPDFPageObj_SetIsActive(objects.handles[at], shown)

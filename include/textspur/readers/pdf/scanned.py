@@ -37,7 +37,7 @@ _WORD = re.compile(r"\S{4,}")
 _LEAST_WORDS, _SAMPLE_WORDS, _KNOWN_SHARE = 20, 150, 0.5
 
 
-class Suspects(NamedTuple):
+class ScanSuspects(NamedTuple):
     """Pages count from 0."""
 
     # Those with next to no text of their own, and of them, those with a large picture.
@@ -69,7 +69,9 @@ class Suspects(NamedTuple):
         self.bare.append(index)
 
 
-def find_scanned(pdf: PdfFile, pages: list[Page], suspects: Suspects, known: set[int]) -> list[int]:
+def find_scanned(
+    pdf: PdfFile, pages: list[Page], suspects: ScanSuspects, known: set[int]
+) -> list[int]:
     """`known` are those that OCR has read."""
     poor = _poorly_read(pages, suspects.layered)
     unlayered = set(suspects.bare).difference(suspects.layered)
@@ -110,11 +112,11 @@ def _shows_text(pdf: PdfFile, index: int, own: int, is_scan: bool) -> bool:
 
 def layer_of(objects: Objects) -> NDArray[np.intp]:
     """The text objects that have no ink, or lie under the largest picture."""
-    texts = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_TEXT)
+    texts = objects.of_kind(api.FPDF_PAGEOBJ_TEXT)
     if not len(texts):
         return texts
     areas = np.multiply(*objects.extents()) * (objects.kinds == api.FPDF_PAGEOBJ_IMAGE)
-    modes = bulk.each("FPDFTextObj_GetTextRenderMode", [objects.handles[at] for at in texts])
+    modes = bulk.each("FPDFTextObj_GetTextRenderMode", objects.handles_at(texts))
     picture = int(areas.argmax())
     corners, (low, high) = objects.boxes[texts, :2], objects.boxes[picture].reshape(2, 2)
     is_covered = (texts < picture) & ((low <= corners) & (corners <= high)).all(axis=1)
@@ -122,7 +124,7 @@ def layer_of(objects: Objects) -> NDArray[np.intp]:
 
 
 def _may_be_letters(objects: Objects) -> bool:
-    paths = [objects.handles[at] for at in np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_PATH)]
+    paths = objects.handles_at(objects.of_kind(api.FPDF_PAGEOBJ_PATH))
     return bool(
         np.count_nonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE) >= _PIECES
         or sum(bulk.each("FPDFPath_CountSegments", paths)) >= _OUTLINE_SEGMENTS

@@ -61,7 +61,7 @@ def lost_among_shapes(
     if not len(text):
         return lost.nonzero()[0]
     shapes, shape = np.unique(shapes[shape], return_inverse=True)
-    handles, kinds = [objects.handles[at] for at in shapes.tolist()], objects.kinds[shapes]
+    handles, kinds = objects.handles_at(shapes), objects.kinds[shapes]
     fills = bulk.table("FPDFPageObj_GetFillColor", handles).view(np.int32)
     filled, stroked = bulk.table("FPDFPath_GetDrawMode", handles).T != 0
     # Only drawing tells what a picture or a broad stroke does at a place.

@@ -103,7 +103,7 @@ def _tiny(
 
 
 def _sizes(objects: Objects, texts: NDArray[np.intp], scales: NDArray[Any]) -> NDArray[Any]:
-    handles = [objects.handles[at] for at in texts.tolist()]
+    handles = objects.handles_at(texts)
     sizes = np.abs(bulk.table("FPDFTextObj_GetFontSize", handles)[:, 0]) * scales
     for form, within in objects.forms_around(texts):
         a, b, c, d, _, _ = bulk.table("FPDFPageObj_GetMatrix", [objects.handles[form]])[0]

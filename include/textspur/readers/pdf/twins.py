@@ -19,7 +19,7 @@ def find_twins(page: OpenPage, count: int, objects: Objects, texts: list[int]) -
     """For each of `texts`, the objects that repeat it and own none of the `count` characters."""
     twins: list[list[int]] = [[] for _ in texts]
     owners = set(map(bytes, bulk.each("FPDFText_GetTextObject", range(count), page.characters)))
-    every = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_TEXT).tolist()
+    every = objects.of_kind(api.FPDF_PAGEOBJ_TEXT).tolist()
     if not (mute := [at for at in every if bytes(objects.handles[at]) not in owners]):
         return twins
     # Either may be the larger, as a halo is.

@@ -33,9 +33,7 @@ def draw_page(pdf: pdfium.PdfDocument, index: int) -> Image.Image:
 
 def check_pictures(objects: Objects) -> None:
     """Refuses a picture of absurd size, which PDFium would unpack to draw it."""
-    pictures = np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_IMAGE).tolist()
-    handles = [objects.handles[at] for at in pictures]
-    for size in bulk.table("FPDFImageObj_GetImagePixelSize", handles).tolist():
+    for size in objects.pixel_sizes():
         check_size(*size)
 
 
@@ -62,7 +60,7 @@ def _sharpness(page: OpenPage, objects: Objects) -> tuple[float, bool]:
     large = np.flatnonzero(is_picture & (areas > _SMALLEST_SHARE * (right - left) * (top - bottom)))
     if not len(large):
         return _USUAL_SCALE, True
-    handles = [objects.handles[at] for at in large.tolist()]
+    handles = objects.handles_at(large)
     pixels = bulk.table("FPDFImageObj_GetImagePixelSize", handles).astype(float).prod(axis=1)
     scale = float(np.sqrt(pixels / areas[large]).max())
     # A page may be as many points wide as its scan has pixels, and needs no enlarging then.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from statistics import median
 
-from textspur.readers.pdf.page import Line, Page
+from textspur.readers.pdf.page import ASCENT, DESCENT, Line, Page
 from textspur.scan import Block, Scan
 from textspur.scan import Line as ScanLine
 
@@ -12,7 +12,6 @@ Glyph = tuple[str, tuple[float, float, float, float]]
 
 # OCR measures one type a little differently in each line, and the layout goes by type size.
 _SAME_SIZE = 0.16
-_ASCENT, _DESCENT = 0.8, 0.2
 
 
 def pages_of(scans: Mapping[int, Scan]) -> dict[int, Page]:
@@ -24,7 +23,7 @@ def pages_of(scans: Mapping[int, Scan]) -> dict[int, Page]:
     _unify_sizes(lines)
     for line in lines:
         baseline = line.bottom
-        line.top, line.bottom = baseline - _ASCENT * line.size, baseline + _DESCENT * line.size
+        line.top, line.bottom = baseline - ASCENT * line.size, baseline + DESCENT * line.size
     return pages
 
 
@@ -63,7 +62,7 @@ def _line(line: ScanLine, turn: int, unit: float) -> Line:
     """With its baseline as top and bottom. A turned line is laid level, from its corner."""
     left, top, right, bottom = (edge * unit for edge in line.box)
     size = max(median(word.size for word in line.words) * unit, 1)
-    baseline = line.baseline * unit or bottom - _DESCENT * size
+    baseline = line.baseline * unit or bottom - DESCENT * size
     if turn % 180:
         right, baseline = left + bottom - top, top + size
     return Line(line.text, left, baseline, right, baseline, size)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from textspur.language.detect import detect
+from textspur.language.detect import UNKNOWN, detect
 from textspur.readers.scan.engine import read_line
 from textspur.readers.scan.images import levelled, turned_back
 from textspur.readers.scan.ink import whitened
@@ -20,6 +20,8 @@ _SURE = 80
 # A page that reads worse has its lines the other way, is in another script, or has no text.
 _LEGIBLE = 55
 _LEAD = 20
+# Fraktur does not read this well with a model for roman type.
+_ROMAN = 70
 # The model for Fraktur reads roman type well too, but not the other way round.
 FRAKTUR_LEAD = 10
 # The length of a sample, in heights of its letters, and their height in pixels.
@@ -63,12 +65,18 @@ def _detect(samples: _Samples, found: Finding, languages: list[str], settled: bo
     for name in languages[1:]:
         if best.confidence < _LEGIBLE:
             best = max(best, samples.read(samples.either_way(name).rotation, name), key=_merit)
-        elif name == rival and _merit(best) < _SURE + FRAKTUR_LEAD / 2:
+        elif name == rival and _merit(best) < _SURE + FRAKTUR_LEAD / 2 and not _is_foreign(best):
             best = max(best, samples.read(best.rotation, name), key=_merit)
     named = name_for(detect(best.text))
     if named in languages and not (best.language in FRAKTUR and named == "deu"):
         return best._replace(language=named)
     return best
+
+
+def _is_foreign(finding: Finding) -> bool:
+    """Lines in a language without a model read a little worse, but are not German in Fraktur."""
+    is_roman = finding.language not in FRAKTUR and finding.confidence >= _ROMAN
+    return is_roman and detect(finding.text) not in ("de", UNKNOWN)
 
 
 def _merit(finding: Finding) -> float:

@@ -26,6 +26,10 @@ class Block(Struct, gc=False):
     role: Role = Role.BODY
 
 
+def joined(lines: list[Line]) -> str:
+    return " ".join([line.text for line in lines])
+
+
 def ends_sentence(text: str) -> bool:
     return text[-1] == "." or bool(_SENTENCE_END.search(text, len(text) - 7))
 

@@ -11,9 +11,9 @@ from textspur.readers.pdf.layout.blocks import (
     Block,
     ends_entry,
     ends_sentence,
+    joined,
 )
 from textspur.readers.pdf.layout.style import Style
-from textspur.readers.pdf.page import Line
 
 _CAPTION = re.compile(
     r"(?:abb(?:ildung)?|fig(?:ur[ea]?)?|tab(?:elle|le|leau|la|ela|ulka|uľka|lica)?|obr(?:áz[eo]k)?"
@@ -38,11 +38,11 @@ def mark_kinds(blocks: list[Block], style: Style, page_height: float) -> None:
     for block in blocks:
         lines = block.lines
         first, last = lines[0], lines[-1].text
-        text = first.text if len(lines) == 1 or len(first.text) > 12 else _joined(lines[:3])
+        text = first.text if len(lines) == 1 or len(first.text) > 12 else joined(lines[:3])
         if (
             last[-1] in PAGE_NUMBER_ENDS
             and len(lines) < 7
-            and LEADER.search(_joined(lines[-2:])[-24:])
+            and LEADER.search(joined(lines[-2:])[-24:])
         ):
             block.role = Role.CONTENTS
         elif (caption := _CAPTION.match(text)) and _is_caption(block, caption, style):
@@ -67,12 +67,8 @@ def mark_kinds(blocks: list[Block], style: Style, page_height: float) -> None:
 
 def _join_chapter_label(blocks: list[Block]) -> None:
     """Make one heading of "Chapter 3" and the title under it."""
-    if _CHAPTER_LABEL.fullmatch(_joined(blocks[0].lines)):
+    if _CHAPTER_LABEL.fullmatch(joined(blocks[0].lines)):
         blocks[0].lines += blocks.pop(1).lines
-
-
-def _joined(lines: list[Line]) -> str:
-    return " ".join([line.text for line in lines])
 
 
 def _is_caption(block: Block, caption: re.Match[str], style: Style) -> bool:
@@ -87,7 +83,7 @@ def _is_caption(block: Block, caption: re.Match[str], style: Style) -> bool:
 
 def _is_heading(block: Block, style: Style) -> bool:
     lines = block.lines
-    text = _joined(lines)
+    text = joined(lines)
     if len(text) > _LONGEST_HEADING or text[-1] in ",;" or "=" in text or not _WORD.search(text):
         return False
     last = lines[-1]
@@ -118,7 +114,7 @@ def _is_quotation(block: Block, previous: Block | None, style: Style) -> bool:
     lefts = [line.left for line in lines[1:]]
     if min(lefts) < block.left + style.size or max(lefts) - min(lefts) > 2 or last.bold:
         return False
-    text = _joined(lines)
+    text = joined(lines)
     if sum(map(str.isalpha, text)) < 0.7 * len(text):
         return False  # code or a formula
     if first.text[0] in _OPENING_QUOTES:
@@ -163,7 +159,7 @@ def _mark_footnotes(blocks: list[Block], style: Style) -> None:
 
 
 def _is_note(block: Block) -> bool:
-    opening = _joined(block.lines[:2])
+    opening = joined(block.lines[:2])
     if not (_NOTE_MARK.match(opening) and _WORD.search(opening)):
         return False
     return ends_sentence(block.lines[-1].text) or not _CODE.search(opening)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from textspur.document import Role
-from textspur.readers.pdf.layout.blocks import Block
+from textspur.readers.pdf.layout.blocks import Block, joined
 from textspur.readers.pdf.layout.style import Style
 from textspur.readers.pdf.page import Line
 from textspur.readers.role_wording import BY, COVER_LABEL, OATH, cover_signs, part_named, plain
@@ -37,7 +37,7 @@ def mark_title_pages(columns: list[list[Block]], style: Style) -> str | None:
         if len(front) > 1 and _is_title_page(blocks, style, is_first=number == 0):
             candidates += _candidates(blocks)
             for block in blocks:
-                if len(_text(block)) <= _LONGEST_BLOCK:
+                if len(joined(block.lines)) <= _LONGEST_BLOCK:
                     block.role = Role.TITLE_PAGE
     if front and not candidates:
         # A paper has its title above the text, and no page for it.
@@ -48,15 +48,11 @@ def mark_title_pages(columns: list[list[Block]], style: Style) -> str | None:
     return title.replace("-\n", "-").replace("\n", " ")
 
 
-def _text(block: Block) -> str:
-    return " ".join([line.text for line in block.lines])
-
-
 def _is_title_page(blocks: list[Block], style: Style, is_first: bool) -> bool:
     """Little text, hardly a sentence, and the words or the large type of a title page."""
     if sum([len(line.text) for block in blocks for line in block.lines]) > _MOST_CHARACTERS:
         return False
-    texts = list(map(_text, blocks))
+    texts = [joined(block.lines) for block in blocks]
     words = plain(" ".join(texts))
     prose = sum(len(text) for text in texts if len(text) > 60 and text[-1] == ".")
     if OATH.search(words) or any(map(part_named, texts[:2])):

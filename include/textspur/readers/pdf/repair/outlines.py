@@ -43,7 +43,7 @@ def find(draft: Draft, objects: Objects, expected: bool) -> list[Outline]:
     sized = (small & (heights > _LOWEST) & (widths > 0.05 * heights)).nonzero()[0]
     if not len(sized):
         return []
-    handles = [objects.handles[at] for at in sized.tolist()]
+    handles = objects.handles_at(sized)
     segments = np.array(bulk.each("FPDFPath_CountSegments", handles))  # -1 for an image
     curvy = sized[(segments < 0) | (segments >= _CURVY)].tolist()
     inked = boxes[[at for at in curvy if _is_inked(objects.handles[at])]]

@@ -70,12 +70,12 @@ def glyph(font: Font, which: list[int] | str, mirrored: bool) -> Picture | None:
 @contextmanager
 def blank_page(objects: Objects) -> Iterator[None]:
     """While this lasts, the page shows nothing but what `drawing` switches on."""
-    leaves = np.flatnonzero(objects.kinds != api.FPDF_PAGEOBJ_FORM).tolist()
-    _switch(objects, leaves, False)
+    leaves = np.flatnonzero(objects.kinds != api.FPDF_PAGEOBJ_FORM)
+    objects.switch(leaves, False)
     try:
         yield
     finally:
-        _switch(objects, leaves, True)
+        objects.switch(leaves, True)
 
 
 def drawing(
@@ -92,9 +92,9 @@ def drawing(
     api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xFFFFFFFF)
     size = round((x1 - x0) * scale), round((y1 - y0) * scale)
     upright = -page.quarter_turns % 4
-    _switch(objects, parts, True)
+    objects.switch(np.array(parts), True)
     api.FPDF_RenderPageBitmap(bitmap, page.raw, -x, -y, *size, upright, 0)
-    _switch(objects, parts, False)
+    objects.switch(np.array(parts), False)
     ink = 255 - _pixels(bitmap)[..., :3].min(axis=2)
     return crop(ink, float(x0 + x / scale - left) / em, (y1 - y / scale - baseline) / em, 1 / _EM)
 
@@ -102,11 +102,6 @@ def drawing(
 def thumbnail(page: OpenPage, image: Any) -> bytes:
     """With the image's mask, at a pixel a point."""
     return _pixels(api.FPDFImageObj_GetRenderedBitmap(page.pdf.raw, page.raw, image)).tobytes()
-
-
-def _switch(objects: Objects, indices: list[int], on: bool) -> None:
-    for index in indices:
-        api.FPDFPageObj_SetIsActive(objects.handles[index], on)
 
 
 def _pixels(bitmap: Any) -> NDArray[np.uint8]:

@@ -4,8 +4,6 @@ import re
 from itertools import pairwise
 from statistics import median_low
 
-import pypdfium2.raw as api
-
 from textspur.language.detect import detect
 from textspur.language.lexicon import is_word
 from textspur.readers.pdf.objects import Objects
@@ -27,7 +25,7 @@ def mend(draft: Draft, objects: Objects) -> None:
     if _SIGN in b" " + letters:
         runs = [found.span() for found in _PIECES.finditer(letters) if _SIGN in b" " + found[0]]
         _close_runs(draft, runs)
-    if api.FPDF_PAGEOBJ_IMAGE in objects.kinds.tobytes() and is_mostly_picture(draft.page, objects):
+    if is_mostly_picture(draft.page, objects):
         _close_last_letters(draft, [found.start() for found in _LAST_APART.finditer(letters)])
 
 

@@ -61,7 +61,7 @@ def _prepare(whole: pdfium.PdfDocument, at: int, scan: Scan) -> Scan:
     with OpenPage(whole, at) as page:
         objects = list_objects(page)
         old = layer_of(objects)
-        texts = np.setdiff1d(np.flatnonzero(objects.kinds == api.FPDF_PAGEOBJ_TEXT), old)
+        texts = np.setdiff1d(objects.of_kind(api.FPDF_PAGEOBJ_TEXT), old)
         matrix = _matrix(page, scan)
         printed = [matrix.on_rect(*box) for box in objects.boxes[texts].tolist()]
         for index in old.tolist():

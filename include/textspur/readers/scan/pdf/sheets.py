@@ -36,9 +36,6 @@ class Sheets:
         self._pages: list[int] = []
         self._layer, self._title = Layer(), title
 
-    def __len__(self) -> int:
-        return len(self._pages)
-
     def add_image(self, data: bytes, index: int, scan: Scan | None) -> None:
         with decoding():
             file = open_page(data, index)
