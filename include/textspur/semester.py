@@ -86,6 +86,8 @@ def find_semesters(text: str) -> set[Semester]:
     """Every semester that a path or a name mentions."""
     found = set()
     for spelling in _WITHIN_TEXT:
+        if not spelling.search(text):
+            continue
         matches = (match for match in spelling.finditer(text) if not _VAGUE.fullmatch(match[0]))
         found |= {semester for match in matches if (semester := _semester(match))}
         # What one spelling has used is gone: "WS23_SS24" does not hold "23_SS".

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from textspur.labels import Labels, Submitter
 from textspur.outcome import Reason, Refusal, TextspurError
-from textspur.settings import Kind
+from textspur.settings import Kind, Settings
 from textspur.sources.file import File, relative, shown
 from textspur.sources.manifest import MAX_BYTES, Row, read_manifest
 from textspur.sources.opening import open_file
@@ -28,6 +28,13 @@ class Source(Struct, frozen=True):
     url: str
     pattern: str | None = None
     manifest: str | None = None
+
+
+def configured_sources(settings: Settings) -> list[Source]:
+    return [
+        Source(name, its.kind, its.source, its.pattern, its.manifest)
+        for name, its in settings.collections.items()
+    ]
 
 
 def find_manifest(source: Source, s3: S3Options) -> str | None:
@@ -65,13 +72,13 @@ class Labeller:
         self._collection, self._root = source.collection, shown(source.url)
         self._from_path, self._warnings = path_labeller(self._root, source.pattern), warnings
         # An export files a team's work under each of its members.
-        self._teams: dict[str, dict[Submitter, None]] = defaultdict(dict)
+        self._teams: dict[str, set[Submitter]] = defaultdict(set)
         self._listed: dict[str, Row] = {}
         paths = []
         for location in locations:
             path = relative(location, self._root)
             if team := team_of(path):
-                self._teams[team] |= dict.fromkeys(self._from_path(path).submitters)
+                self._teams[team].update(self._from_path(path).submitters)
             if rows:
                 paths.append(path)
         # A stand-in for each row that names no single file.
@@ -82,7 +89,11 @@ class Labeller:
         file.collection, file.path = self._collection, relative(file.location, self._root)
         file.labels = self._from_path(file.path)
         if self._teams and (team := team_of(file.path)):
-            file.labels = structs.replace(file.labels, submitters=tuple(self._teams[team]))
+            # In an order of their own, or a night that lists them otherwise would relabel them.
+            members = sorted(
+                self._teams[team], key=lambda one: (one.name or "", one.identifier or "")
+            )
+            file.labels = structs.replace(file.labels, submitters=tuple(members))
         if row := self._listed.get(file.path):
             file.labels = _listed(row, file.labels, self._warnings)
 

@@ -88,6 +88,8 @@ def team_of(path: str) -> str | None:
 
 
 def _export(path: str) -> re.Match[str] | None:
+    if "_" not in path:
+        return None
     return (_MOODLE if "_assignsubmission_" in path else _ILIAS).match(path)
 
 

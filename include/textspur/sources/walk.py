@@ -31,7 +31,7 @@ def walk(place: str, s3: S3Options, excluded: Container[str] = ()) -> Iterator[F
             os.scandir(place).close()
             yield from _walk_folder(place, excluded)
         else:
-            yield _local_file(place, shown(place), status)
+            yield _local_file(place, shown(place), basename(place), status)
     except OSError as error:
         cause = error.strerror or type(error).__name__
         raise TextspurError(f"{shown(place)} cannot be listed: {cause}. Is it mounted?") from None
@@ -63,7 +63,8 @@ def _walk_folder(top: str, excluded: Container[str]) -> Iterator[File]:
         taken = set()
         for entry in entries:
             # The composed and the decomposed spelling of one name can lie side by side.
-            name = ascii(entry.name)[1:-1] if shown(entry.name) in taken else shown(entry.name)
+            if (name := shown(entry.name)) in taken:
+                name = ascii(entry.name)[1:-1]
             taken.add(name)
             location = f"{folder_location}/{name}"
             if entry.path in excluded:
@@ -76,13 +77,13 @@ def _walk_folder(top: str, excluded: Container[str]) -> Iterator[File]:
             if stat.S_ISDIR(status.st_mode) and not _SYSTEM_FOLDER.fullmatch(name):
                 folders.append((entry.path, location))
             else:
-                yield _local_file(entry.path, location, status)
+                yield _local_file(entry.path, location, name, status)
 
 
-def _local_file(path: str, location: str, status: os.stat_result) -> File:
+def _local_file(path: str, location: str, name: str, status: os.stat_result) -> File:
     if stat.S_ISLNK(status.st_mode):
         return File(location=location, reason=Reason.LINK)
-    if not stat.S_ISREG(status.st_mode) or is_system_path(basename(location)):
+    if not stat.S_ISREG(status.st_mode) or _SYSTEM_FILE.fullmatch(name):
         return File(location=location, reason=Reason.SYSTEM_FILE)
     return File(
         location=location, address=os.fsencode(path), size=status.st_size, stamp=local_stamp(status)

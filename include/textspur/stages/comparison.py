@@ -163,8 +163,7 @@ class Comparison:
             return True
         file.sha256 = known.sha256
         file.work = Work.RELABEL if is_current else Work.REDO
-        labels = msgspec.json.encode(_labels(file, known)).decode()
-        return not is_current or (file.path, labels) != (known.path, known.labels)
+        return not is_current or file.path != known.path or _has_new_labels(file, known)
 
     def _is_current(self, known: Known) -> bool:
         return known.recipe in self._current_recipes
@@ -184,3 +183,10 @@ def _labels(file: File, known: Known | None) -> Labels:
         return file.labels
     told = file.labels.after(msgspec.json.decode(known.labels, type=Labels))
     return msgspec.json.decode(known.given, type=Labels).over(told) if known.given else told
+
+
+def _has_new_labels(file: File, known: Known) -> bool:
+    recorded = known.labels.encode()
+    if not known.given and msgspec.json.encode(file.labels) == recorded:
+        return False
+    return msgspec.json.encode(_labels(file, known)) != recorded

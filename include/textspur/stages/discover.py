@@ -7,7 +7,7 @@ from functools import partial
 
 import msgspec
 
-from textspur.outcome import TextspurError
+from textspur.outcome import Reason, TextspurError
 from textspur.settings import Kind
 from textspur.sources.file import File, Work
 from textspur.stages.artifacts import Batch, files_table, run_prefix
@@ -47,7 +47,7 @@ def discover(workspace: Workspace, name: str, request: Request, batching: Batchi
     pages = sum(file.pages for file in files)
     for number, group in enumerate(cut(files, _weight, batching)):
         _share_cores(group, batching.cores, pages)
-        batch = Batch(run, number, len(group))
+        batch = Batch(run, number, sum(file.reason is not Reason.NO_FILE for file in group))
         store.write_table(batch.work_key, files_table(group))
         plan.batches.append(batch)
     plan.summary.seconds["discover"] = time.perf_counter() - started

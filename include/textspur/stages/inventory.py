@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import batched
 
+from sqlalchemy import bindparam
+
 from textspur.sources.file import File, is_within, shown
 from textspur.warehouse.database import Warehouse
 from textspur.warehouse.schema import fact_submission
-from textspur.warehouse.sources import Known, known_files, known_where
+from textspur.warehouse.sources import Known, known_keys, known_where
 from textspur.warehouse.submissions import location_key
 
 _AT_A_TIME = 500
@@ -24,12 +26,13 @@ class Inventory:
         self.has_contents = False
         apart = list(map(shown, excluded))
         with warehouse.reading() as connection:
-            for location, known in known_files(connection, collection, shown(place)):
-                if not any(is_within(location, inner) for inner in apart):
-                    self._unseen.add(known.submission_key)
-                    self.has_contents |= bool(known.sha256)
-                    if "#" in known.stamp:
-                        self._members[known.stamp.partition("#")[0]].append(known.submission_key)
+            for location, key, stamp, sha256 in known_keys(connection, collection, shown(place)):
+                if apart and any(is_within(location, inner) for inner in apart):
+                    continue
+                self._unseen.add(key)
+                self.has_contents |= bool(sha256)
+                if "#" in stamp:
+                    self._members[stamp.partition("#")[0]].append(key)
 
     def pair(self, files: Iterable[File]) -> Iterator[tuple[File, Known | None]]:
         for group in batched(files, _AT_A_TIME, strict=False):
@@ -50,7 +53,7 @@ class Inventory:
 
     def _having(self, column: str, keys: list[int]) -> Iterator[tuple[str, Known]]:
         for group in batched(keys, _AT_A_TIME, strict=False):
-            is_among = fact_submission.c[column].in_(group)
+            is_among = fact_submission.c[column].in_(bindparam("keys", group))
             with self._warehouse.reading() as connection:
                 found = list(known_where(connection, self._collection, is_among))
             yield from found

@@ -1,9 +1,10 @@
 """What discover needs from the warehouse: the sources and files that it knows."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from msgspec import Struct, json, structs
-from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, select, update
 
 from textspur.keys import key_of
 from textspur.labels import Labels
@@ -48,12 +49,6 @@ class Known(Struct, gc=False):
 
 
 _COLUMNS = fact_submission.c["location", *Known.__struct_fields__[:-1]]
-_home = func.coalesce(etl_given.c.source_collection_key, fact_submission.c.collection_key)
-_LATEST = (
-    select(*_COLUMNS, etl_given.c.labels)
-    .outerjoin(etl_given, etl_given.c.file_key == fact_submission.c.file_key)
-    .where(fact_submission.c.is_current)
-)
 
 
 def known_files(connection: Connection, collection: str, place: str) -> Iterator[tuple[str, Known]]:
@@ -63,14 +58,39 @@ def known_files(connection: Connection, collection: str, place: str) -> Iterator
     return ((location, known) for location, known in found if is_within(location, place))
 
 
+def known_keys(
+    connection: Connection, collection: str, place: str
+) -> Iterator[tuple[str, int, str, str | None]]:
+    """The same files' location, submission key, stamp and hash."""
+    columns = fact_submission.c["location", "submission_key", "stamp", "sha256"]
+    is_below = fact_submission.c.location.startswith(place, autoescape=True)
+    rows = _streamed(connection, _latest(collection).with_only_columns(*columns).where(is_below))
+    return (row for row in rows if is_within(row[0], place))
+
+
 def known_where(
     connection: Connection, collection: str, condition: ColumnElement[bool]
 ) -> Iterator[tuple[str, Known]]:
+    rows = _streamed(connection, _latest(collection).where(condition))
+    return ((location, Known(*rest)) for location, *rest in rows)
+
+
+def _latest(collection: str) -> Select:
+    home = func.coalesce(etl_given.c.source_collection_key, fact_submission.c.collection_key)
+    return (
+        select(*_COLUMNS, etl_given.c.labels)
+        .outerjoin_from(
+            fact_submission, etl_given, etl_given.c.file_key == fact_submission.c.file_key
+        )
+        .where(fact_submission.c.is_current, home == collection_key(collection))
+    )
+
+
+def _streamed(connection: Connection, query: Select) -> Iterator[Any]:
     """Read it to its end before the connection's next statement."""
-    query = _LATEST.where(_home == collection_key(collection), condition)
-    with connection.execute(query, execution_options={"yield_per": 1_000}) as rows:
-        for location, *rest in rows:
-            yield location, Known(*rest)
+    with connection.execute(query, execution_options={"yield_per": 1_000}) as result:
+        for rows in result.partitions():
+            yield from rows
 
 
 def files_with_recipe(
@@ -86,9 +106,8 @@ def files_with_recipe(
     )
     if run_key is not None:
         query = query.where(columns.run_key == run_key)
-    with connection.execute(query, execution_options={"yield_per": 1_000}) as rows:
-        for collection, pages, location, *rest in rows:
-            yield structs.replace(Known(*rest).file(collection, location, work), pages=pages or 0)
+    for collection, pages, location, *rest in _streamed(connection, query):
+        yield structs.replace(Known(*rest).file(collection, location, work), pages=pages or 0)
 
 
 def has_uploads(connection: Connection, collection: str | None = None) -> bool:
