@@ -102,6 +102,11 @@ def test_an_unusable_manifest_is_an_error(data):
         labels_of(data)
 
 
+def test_a_lacking_column_is_explained():
+    with pytest.raises(TextspurError, match=r"recognised: Kurs, Name\.$"):
+        read_manifest(b"Ablage;Name;Kurs\na;Roe;Art", "m.csv", [])
+
+
 def test_rows_find_their_files(share):
     for seed, path in enumerate(["WS23/Group.txt", "WS23/a/x.txt", "WS23/b/x.txt", "loose.txt"]):
         put(share / path, prose(seed, 2))

@@ -55,11 +55,18 @@ class Row(NamedTuple):
 
 def read_manifest(data: bytes, name: str, warnings: list[str]) -> list[Row]:
     """A cell that is unclear stays unknown and adds to `warnings`; an unusable file raises."""
-    tables = [table for sheet in _sheets(data, name) if (table := _table(sheet))]
+    sheets = _sheets(data, name)
+    tables = [table for sheet in sheets if (table := _table(sheet))]
     if not tables:
+        # Only those that it knows: a row that is no header holds a student's name.
+        rows = (row for sheet in sheets for row in sheet[:_HEADER_WITHIN_ROWS])
+        known = max(
+            ([_text(row[i]) for i in _columns(row).values()] for row in rows), key=len, default=[]
+        )
         raise TextspurError(
             f'The manifest {name} has no header row with a column "file" (or "Datei") and one of '
-            "semester, course, student number, name and date."
+            "semester, course, student number, name and date. "
+            f"The headings that were recognised: {', '.join(known) or 'none'}."
         )
     return [row for table in tables for row in _rows(table, name, warnings)]
 
@@ -73,16 +80,17 @@ def _sheets(data: bytes, name: str) -> list[Sheet]:
             return [_cells(book, sheet) for sheet in book.sheet_names]
         except CalamineError as error:
             raise TextspurError(f"The manifest {name} cannot be opened: {error}.") from None
-    text = decode(data) or ""
+    text, tried = decode(data) or "", []
     try:
         for separator in ",;\t|":
             lines = io.StringIO(text, newline="")
             sheet = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
             if _table(sheet):
                 return [sheet]
+            tried.append(sheet[:_HEADER_WITHIN_ROWS])
     except csv.Error as error:
         raise TextspurError(f"The manifest {name} is not a table: {error}.") from None
-    return []
+    return tried
 
 
 def _cells(book: Any, name: str) -> Sheet:
