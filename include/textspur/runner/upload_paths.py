@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textspur.runner.upload import Rejected
 from textspur.sources.file import is_within, relative
-from textspur.sources.labelling import Source
+from textspur.sources.labelling import configured_sources
 from textspur.sources.walk import is_system_path
 from textspur.stages.comparison import own_files
 from textspur.stages.scope import Scan
@@ -15,10 +15,7 @@ from textspur.workspace import Workspace
 
 def locate(workspace: Workspace, collection: str, path: str) -> Scan:
     """`path` is absolute, or relative to the collection's source. This touches no file."""
-    sources = [
-        Source(name, its.kind, its.source, its.pattern, its.manifest)
-        for name, its in workspace.settings.collections.items()
-    ]
+    sources = configured_sources(workspace.settings)
     if "://" in path and not is_s3(path):
         raise Rejected("no_url")
     own = next((source for source in sources if source.collection == collection), None)

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from enum import StrEnum
+from posixpath import basename
 from typing import Any
 
 from msgspec import Struct
@@ -72,7 +73,7 @@ class File(Struct, kw_only=True, gc=False):
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2]
+        return basename(self.path)
 
     @property
     def status(self) -> Status:

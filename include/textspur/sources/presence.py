@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from posixpath import basename
 
 from textspur.outcome import TextspurError
 from textspur.settings import Limits
@@ -45,5 +46,5 @@ class Presence:
             paths = files.ls(place, detail=False) if is_s3(place) else os.listdir(place)  # noqa: PTH208
         except FileNotFoundError:
             return {}
-        names = (path.rpartition("/")[2] for path in paths)
+        names = map(basename, paths)
         return {shown(name): f"{place.rstrip('/')}/{name}" for name in names}

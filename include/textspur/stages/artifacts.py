@@ -55,13 +55,9 @@ def store_original(store: Store, batch: Batch, file: File, data: bytes) -> None:
     key = original_key(str(file.sha256))
     # The size shows what a power cut has left of an earlier try.
     if file.work is Work.AGAIN or store.size(key) != len(data):
-        note_content(store, batch, file)
+        # Until the file is loaded, nothing else leads to what is stored of it.
+        store.write(f"{batch.notes_prefix}/{file.sha256}", msgspec.json.encode(file))
         store.write(key, data)
-
-
-def note_content(store: Store, batch: Batch, file: File) -> None:
-    """Until the file is loaded, nothing else leads to what is stored of it."""
-    store.write(f"{batch.notes_prefix}/{file.sha256}", msgspec.json.encode(file))
 
 
 Step = Callable[[Workspace, Batch], Batch]

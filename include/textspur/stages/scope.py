@@ -1,6 +1,7 @@
 """Which places a run looks at, and to which source and collection each belongs."""
 
 from functools import partial
+from posixpath import dirname
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -10,7 +11,7 @@ from textspur.readers.scan.languages import check_name
 from textspur.semester import Semester
 from textspur.settings import Kind, absolute, settings_path
 from textspur.sources.file import is_within, shown
-from textspur.sources.labelling import Source, find_manifest, read_rows
+from textspur.sources.labelling import Source, configured_sources, find_manifest, read_rows
 from textspur.sources.patterns import path_labeller
 from textspur.storage.filesystems import filesystem
 from textspur.warehouse import sources as remembered
@@ -51,12 +52,7 @@ class Scope:
 
     def __init__(self, workspace: Workspace, request: Request) -> None:
         self._workspace, self._request = workspace, request
-        self._configured = [
-            Source(
-                name, collection.kind, collection.source, collection.pattern, collection.manifest
-            )
-            for name, collection in workspace.settings.collections.items()
-        ]
+        self._configured = configured_sources(workspace.settings)
         for source in self._configured:
             self._register(source)
         with workspace.warehouse.reading() as connection:
@@ -143,7 +139,7 @@ class Scope:
 
             require_no_submissions(self._workspace, shown(place))
         is_folder = filesystem(place, self._workspace.s3).isdir(place)
-        url = place if is_folder else place.rpartition("/")[0] or "/"
+        url = place if is_folder else dirname(place)
         before = (
             nearest if nearest and nearest.url == url else Source(name or kind.value, kind, url)
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from posixpath import basename
 from typing import TYPE_CHECKING, BinaryIO
 from uuid import uuid4
 
@@ -141,7 +142,7 @@ class Store:
         inner = {path.rstrip("/") for path in paths} - {
             f"{self.url}/{prefix}".removeprefix("s3://")
         }
-        return sorted(path.rpartition("/")[2] for path in inner)
+        return sorted(map(basename, inner))
 
     @plain_s3_errors()
     def last_written(self, prefix: str) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textspur import settings
 from textspur.outcome import TextspurError
 from textspur.sources.file import is_within, shown
-from textspur.sources.labelling import Source
+from textspur.sources.labelling import configured_sources
 from textspur.sources.walk import walk
 from textspur.stages.comparison import Comparison
 from textspur.stages.counts import Summary
@@ -16,10 +16,7 @@ from textspur.workspace import Workspace
 
 
 def find(workspace: Workspace) -> Iterator[Fault]:
-    configured = {
-        its.source: Source(name, its.kind, its.source, its.pattern, its.manifest)
-        for name, its in workspace.settings.collections.items()
-    }
+    configured = {source.url: source for source in configured_sources(workspace.settings)}
     with workspace.warehouse.reading() as connection:
         sources = {source.url: source for source in known_sources(connection)} | configured
     for url, source in sources.items():

@@ -8,8 +8,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from textspur.keys import key_of
-from textspur.messages import translate
-from textspur.outcome import TextspurError
+from textspur.messages.said import SaidError
 from textspur.warehouse.accounts_schema import (
     app_account,
     app_credential,
@@ -48,12 +47,8 @@ class Account(Struct, frozen=True):
     grants: list[Grant]
 
 
-class AccountError(TextspurError):
-    """Carries its message's key, so that a page can say it in the viewer's language."""
-
-    def __init__(self, name: str, /, **values: object) -> None:
-        self.key, self.values = f"accounts.{name}", values
-        super().__init__(translate("en", self.key, **values))
+class AccountError(SaidError):
+    section = "accounts"
 
 
 def account_key(name: str) -> int:

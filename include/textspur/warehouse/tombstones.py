@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from posixpath import basename
 
 from sqlalchemy import Connection, delete, select
 
@@ -142,7 +143,7 @@ def _content_mark(file: File) -> int:
 
 
 def _row_mark(file: File) -> int:
-    return _name_mark(file, file.path.casefold().rstrip("/").rpartition("/")[2])
+    return _name_mark(file, basename(file.path.casefold().rstrip("/")))
 
 
 def _name_mark(file: File, name: str) -> int:
