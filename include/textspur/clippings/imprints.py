@@ -120,11 +120,14 @@ def _islands(sheet: Sheet, loose: Array) -> Iterator[Box]:
 def _slant(boxes: Array) -> float:
     """Degrees by which letters slope clockwise: the angle at which their feet line up best."""
     xs, feet = (boxes[:, 0] + boxes[:, 2]) / 2, boxes[:, 3]
-    angles = np.array(sorted(np.arange(-40, 40.5, 0.5), key=abs))
-    levels = feet - np.tan(np.radians(angles))[:, None] * xs
+    angles = sorted((half / 2 for half in range(-80, 81)), key=abs)
+    radians = np.radians(angles)
+    slopes = np.tan(radians)
+    levels = feet - slopes[:, None] * xs
     slack = 0.08 * np.median(boxes[:, 3] - boxes[:, 1])
-    closeness = np.maximum(1 - abs(levels[:, :, None] - levels[:, None, :]) / slack, 0)
-    return float(angles[closeness.sum(axis=(1, 2)).argmax()])
+    apart = abs(levels[:, :, None] - levels[:, None, :]) / slack
+    closeness = np.maximum(1 - apart, 0)
+    return angles[closeness.sum(axis=(1, 2)).argmax()]
 
 
 def _read(sheet: Sheet, box: Box, letters: Array, slant: float) -> list[str]:

@@ -64,10 +64,9 @@ def _marks_within(sheet: Sheet, boxes: list[Box]) -> Array:
     """Wholly so: a stamp on a picture does not take the picture along."""
     within = np.zeros(len(sheet.boxes), bool)
     for box in boxes:
-        outer = np.array(widened(box, sheet.letter / 2))
-        within |= ((sheet.boxes[:, :2] >= outer[:2]) & (sheet.boxes[:, 2:] <= outer[2:])).all(
-            axis=1
-        )
+        outer: Array = np.array(widened(box, sheet.letter / 2))
+        begins, ends = sheet.boxes[:, :2] >= outer[:2], sheet.boxes[:, 2:] <= outer[2:]
+        within |= begins.all(axis=1) & ends.all(axis=1)
     return within
 
 

@@ -17,6 +17,8 @@ _MOST_MARKS = 1500
 _FEWEST_LETTERS = 3
 # So many letters in a row do not stand on one line by chance.
 TELLING_LETTERS = 8
+# A headline that was pasted on by itself has a slope of its own. The most level one wins a tie.
+_SLOPES: Array = np.array(sorted(np.linspace(-0.04, 0.04, 41).tolist(), key=abs))
 
 
 class Row(NamedTuple):
@@ -45,7 +47,8 @@ def find_rows(sheet: Sheet, free: Array) -> list[Row]:
     could_be = free & (sides > _SMALLEST * sheet.letter) & (sides < 2 * _LARGEST * sheet.letter)
     could_be &= sheet.areas > 0.1 * sheet.widths * sheet.heights
     marks = np.flatnonzero(could_be)
-    marks = marks[np.argsort(-sides[marks], kind="stable")[:_MOST_MARKS]]
+    tallest_first = np.argsort(-sides[marks], kind="stable")
+    marks = marks[tallest_first[:_MOST_MARKS]]
     boxes = sheet.boxes[marks]
     rows = [row_of(sheet, marks[chain], 0) for chain in _chains(boxes, sheet.letter)]
     rows = [_printed_part(sheet, row) for row in rows]
@@ -139,21 +142,21 @@ def _chains(boxes: Array, letter: float) -> list[Array]:
     linked = in_line & (high < 1.9 * low) & (low > _SMALLEST * letter) & (high < _LARGEST * letter)
     linked &= (left < left.T) & (gap < 1.5 * high)
     chain_of = groups(len(boxes), *np.nonzero(linked))
-    long = np.flatnonzero(np.bincount(chain_of) >= _FEWEST_LETTERS)
+    lengths = np.bincount(chain_of)
+    long = np.flatnonzero(lengths >= _FEWEST_LETTERS)
     return [np.flatnonzero(chain_of == chain) for chain in long]
 
 
 def row_of(sheet: Sheet, marks: Array, turn: int) -> Row:
     boxes = upright(sheet.boxes[marks], turn).astype(float)
     xs = (boxes[:, 0] + boxes[:, 2]) / 2
-    slack = max(0.035 * float(np.median(boxes[:, 3] - boxes[:, 1])), 1.2)
-    # A headline that was pasted on by itself has a slope of its own.
-    slopes = np.array(sorted(np.linspace(-0.04, 0.04, 41), key=abs))
-    feet = boxes[:, 3] - slopes[:, None] * xs
+    usual_height = np.median(boxes[:, 3] - boxes[:, 1])
+    slack = max(0.035 * float(usual_height), 1.2)
+    feet = boxes[:, 3] - _SLOPES[:, None] * xs
     anchors = feet[:, :: len(marks) // 30 + 1]
     in_line = (abs(feet[:, None, :] - anchors[:, :, None]) <= slack).sum(axis=2)
     best, anchor = np.unravel_index(in_line.argmax(), in_line.shape)
-    slope, foot, standing = float(slopes[best]), float(anchors[best, anchor]), int(in_line.max())
+    slope, foot, standing = float(_SLOPES[best]), float(anchors[best, anchor]), int(in_line.max())
     boxes[:, 1::2] -= (slope * xs)[:, None]
     rise = ascent(boxes)
     drops = (feet[best] - foot) / rise

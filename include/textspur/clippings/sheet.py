@@ -53,7 +53,8 @@ class Sheet:
         self.labels: Array = labels
         stats[0] = 0  # the paper
         self.widths, self.heights, self.areas = stats[:, 2:].T
-        self.boxes = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
+        self.boxes: Array = stats[:, :4].copy()
+        self.boxes[:, 2:] += self.boxes[:, :2]
         rim = self.ink > cv2.erode(self.ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         self._rims = np.bincount(self.labels[rim].astype(np.intp), minlength=len(stats))
         self.lines = self._measured(scan)
@@ -74,7 +75,9 @@ class Sheet:
         return line.ascent > LARGER * self.letter or line.stroke > BOLDER * self.stroke
 
     def stroke_of(self, marks: Array) -> float:
-        return float(np.median(2 * self.areas[marks] / np.maximum(self._rims[marks], 1)))
+        rims = np.maximum(self._rims[marks], 1)
+        strokes = 2 * self.areas[marks] / rims
+        return float(np.median(strokes))
 
     def marks_in(self, box: Box) -> Array:
         """Whether each mark's middle is in the box."""
@@ -137,7 +140,8 @@ def _in_columns(lines: list[SetLine], letter: float) -> list[SetLine]:
 def ascent(boxes: Array) -> float:
     """How far the tall letters of a level line reach above its baseline."""
     baseline = np.sort(boxes[:, 3])[len(boxes) * 2 // 5]
-    reaches = np.sort(np.minimum(baseline, boxes[:, 3]) - boxes[:, 1])
+    feet = np.minimum(baseline, boxes[:, 3])
+    reaches = np.sort(feet - boxes[:, 1])
     middling, tall, tallest = reaches[[len(boxes) // 2, int(len(boxes) * 0.87), -1]]
     # The tallest is usually a blot, but a line may have a single capital and no other tall letter.
     is_single = tall < 1.12 * middling and 1.3 * tall < tallest < 1.7 * tall
