@@ -19,6 +19,10 @@ __all__ = [
 ]
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     # The API brings pandas with it, which no command and no parser should have to wait for.
     if name in __all__:

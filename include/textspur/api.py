@@ -1,19 +1,20 @@
 """The Python API. It uses the same settings and environment variables as the commands."""
 
 import os
-from typing import Any
+from datetime import datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
 
 import msgspec
+import numpy as np
 import pandas as pd
-from sqlalchemy import select, text
+from sqlalchemy import Result, Select, select, text
+from sqlalchemy.exc import ArgumentError, StatementError
 
-from textspur.inspection import describe, read_files
+from textspur.labels import Labels
 from textspur.outcome import TextspurError
-from textspur.runner import ingest as runner
 from textspur.semester import require_semester
 from textspur.settings import Kind, load_settings
-from textspur.stages.counts import Summary
-from textspur.stages.scope import Request
 from textspur.warehouse.queries import (
     FileStatus,
     documents_query,
@@ -21,9 +22,17 @@ from textspur.warehouse.queries import (
     findings_query,
     star_table,
 )
+from textspur.warehouse.schema import fact_submission
 from textspur.workspace import Workspace
 
-Place = str | os.PathLike[str]
+if TYPE_CHECKING:
+    from textspur.stages.counts import Summary
+
+type Place = str | os.PathLike[str]
+
+_READ_ONLY = {"sqlite": "PRAGMA query_only = ON", "mysql": "SET SESSION TRANSACTION READ ONLY"}
+# Left to itself, pandas would round keys to floats beside a NULL, and keep MySQL's sums as objects.
+_DTYPES = {int: "Int64", Decimal: "float64"}
 
 
 def ingest(
@@ -40,6 +49,9 @@ def ingest(
     workers: int | None = None,
 ) -> Summary:
     """Load what is new, as `textspur ingest` does. Raises TextspurError if the run fails."""
+    from textspur.runner.ingest import ingest as run
+    from textspur.stages.scope import Request
+
     request = Request(
         places=tuple(os.fspath(path) for path in paths),
         collection=collection,
@@ -53,16 +65,18 @@ def ingest(
         deep=deep,
     )
     with Workspace() as workspace:
-        summary = runner.ingest(workspace, request, workers)
+        summary = run(workspace, request, workers)
     if summary.errors:
         raise TextspurError(" ".join(summary.errors))
     return summary
 
 
-def inspect(*paths: Place) -> pd.DataFrame:
+def inspect(*paths: Place, ocr_language: str | None = None) -> pd.DataFrame:
     """One row a file, with its text and metadata. Nothing is stored."""
-    files = read_files([os.fspath(path) for path in paths], load_settings().limits)
-    return pd.DataFrame([describe(file, document) for file, document in files])
+    from textspur.inspection import describe, read_files
+
+    files = read_files(map(os.fspath, paths), load_settings().limits, ocr_language)
+    return pd.DataFrame([describe(file, document) for file, document, _ in files])
 
 
 def status(collection: str | None = None) -> pd.DataFrame:
@@ -73,35 +87,55 @@ def status(collection: str | None = None) -> pd.DataFrame:
 
 
 def documents() -> pd.DataFrame:
-    """One row for each loaded file, with its semester, course, title and measures."""
-    return _frame(documents_query())
+    """One row for each loaded file, with its labels, title and measures."""
+    works = _read(documents_query().add_columns(*fact_submission.c["submission_key", "labels"]))
+    labels = (msgspec.json.decode(one, type=Labels) for one in works.pop("labels"))
+    submitters = [[who.identifier or who.name for who in one.submitters] for one in labels]
+    works.insert(2, "submitters", pd.Series(submitters, dtype=object))
+    return works
 
 
 def findings() -> pd.DataFrame:
     """One row for each pair of a submission and a source, the largest share first."""
-    return _frame(findings_query())
+    return _read(findings_query())
 
 
 def table(name: str) -> pd.DataFrame:
     """A whole fact, dimension or bridge table."""
     found = star_table(name)
-    return _frame(select(found).order_by(*found.primary_key))
+    return _read(select(found).order_by(*found.primary_key))
 
 
 def query(sql: str, **parameters: Any) -> pd.DataFrame:
     """The result of a SELECT, in which `:name` stands for a parameter."""
-    return _frame(text(sql).bindparams(**parameters))
-
-
-def _frame(statement: Any) -> pd.DataFrame:
+    values = {name: _plain(value) for name, value in parameters.items()}
     with Workspace() as workspace, workspace.warehouse.reading() as connection:
-        result = connection.execute(statement)
-        names, rows = list(result.keys()), result.all()
+        connection.exec_driver_sql(_READ_ONLY[connection.dialect.name])
+        connection.commit()
+        try:
+            return _frame(connection.execute(text(sql).bindparams(**values)))
+        except (ArgumentError, StatementError) as error:
+            raise TextspurError(f"The query failed: {getattr(error, 'orig', error)}") from None
+
+
+def _plain(value: object) -> object:
+    """SQLite would silently miss a key from a frame, and a time that is spelt unlike its own."""
+    if isinstance(value, datetime):
+        return str(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _read(statement: Select) -> pd.DataFrame:
+    with Workspace() as workspace, workspace.warehouse.reading() as connection:
+        return _frame(connection.execute(statement))
+
+
+def _frame(result: Result) -> pd.DataFrame:
+    names, rows = list(result.keys()), result.all()
     columns = [_column([row[index] for row in rows]) for index in range(len(names))]
     return pd.concat(columns, axis="columns", keys=names)
 
 
 def _column(values: list[Any]) -> pd.Series:
-    # Left to itself, pandas would round a column of keys with one NULL to floats.
-    is_whole = {type(value) for value in values} - {type(None)} == {int}
-    return pd.Series(values, dtype="Int64" if is_whole else None)
+    kinds = set(map(type, values)) - {type(None)}
+    return pd.Series(values, dtype=_DTYPES.get(kinds.pop()) if len(kinds) == 1 else None)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from textspur.document import Document
-from textspur.language.detect import guess_from_samples
 from textspur.outcome import Refusal
 from textspur.readers.parser import Parser
 from textspur.settings import Limits, absolute
@@ -27,15 +26,10 @@ class Result(NamedTuple):
 
 
 def read_files(
-    paths: Iterable[str], limits: Limits, language: str | None = None
-) -> Iterator[tuple[File, Document | None]]:
-    """Each file, also of a folder or a ZIP. `language` is that of scanned pages."""
-    return (result[:2] for result in results(paths, limits, language, with_pdf=False))
-
-
-def results(
-    paths: Iterable[str], limits: Limits, language: str | None, with_pdf: bool
+    paths: Iterable[str], limits: Limits, language: str | None = None, with_pdf: bool = False
 ) -> Iterator[Result]:
+    """Each file, also of a folder or a ZIP. `language` is that of scanned pages."""
+    language = None if language == "auto" else language
     # A path that does not exist is reported before any work is done.
     places = [(path, list(walk(absolute(path), {}))) for path in paths]
     with Parser(limits) as parser:
@@ -46,13 +40,13 @@ def results(
                 file.path = f"{shown(path).rstrip('/')}/{inside}" if inside else shown(path)
             yield from (Result(file) for file in files if file.reason)
             for file, data in fetch([file for file in files if not file.reason], {}, limits):
-                yield (
-                    Result(file) if file.reason else _parse(parser, file, data, language, with_pdf)
-                )
+                yield _parse(parser, file, data, language, with_pdf)
 
 
 def _parse(parser: Parser, file: File, data: bytes, language: str | None, with_pdf: bool) -> Result:
     result = Result(file)
+    if file.reason:
+        return result
     try:
         document, scans = parser.read_with_scans(data, file.location.rpartition("/")[2], language)
         result = Result(file, document)
@@ -68,6 +62,8 @@ def _parse(parser: Parser, file: File, data: bytes, language: str | None, with_p
 
 def describe(file: File, document: Document | None) -> dict[str, Any]:
     """The record that `textspur inspect --json` prints."""
+    from textspur.language.detect import guess_from_samples
+
     document = document or Document(format="", text="", paragraphs=[])
     text = document.text
     record = {

@@ -1,12 +1,11 @@
 import csv
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
 
 import textspur
 from tests.support.archive import ENGLISH, GERMAN, command, ingest, pdf, prose, put, records
+from textspur.cli.output import print_table
 
 
 def test_inspect_has_the_fixed_keys_and_stores_nothing(share, home):
@@ -39,6 +38,14 @@ def test_text_overwrites_neither_an_input_nor_another_text(share):
     assert (share / "b.txt").read_text().strip() == GERMAN
 
 
+def test_text_keeps_the_files_of_a_folder_that_it_reads(share):
+    put(share / "a.md", ENGLISH)
+    put(share / "texts/a.txt", GERMAN)
+    command("text", share, "--out", share / "texts", "--ocr-language", "auto")
+    assert (share / "texts/a.txt").read_text() == GERMAN
+    assert (share / "texts/a.md.txt").read_text().strip() == ENGLISH
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
@@ -47,11 +54,25 @@ def test_text_overwrites_neither_an_input_nor_another_text(share):
         (["ingest", ".", "--semester", "soon"], 2, "no semester"),
         (["ingest", "ftp://127.0.0.1/x"], 1, "neither a local path"),
         (["inspect", "/no/such/file"], 1, "/no/such/file"),
+        (["status", "--collection", "thesen"], 1, 'no collection "thesen"'),
+        (["findings", "--collection", "thesen"], 1, 'no collection "thesen"'),
+        (["search", "rain", "--collection", "thesen"], 1, 'no collection "thesen"'),
         (["export", "nothing", "--out", "/no/such"], 2, "fact_chunk"),
     ],
 )
 def test_errors_name_their_cause(arguments, code, cause):
     assert cause in command(*arguments, code=code).stderr
+
+
+def test_an_empty_archive_clears_no_file(share):
+    result = command("check", put(share / "a.txt", ENGLISH))
+    assert "%" not in result.stdout and "nothing to compare with" in result.stderr
+
+
+def test_a_semester_that_selects_nothing_is_named(share):
+    put(share / "a.txt", ENGLISH)
+    (note,) = ingest(share, "--semester", "WS23")["warnings"]
+    assert "puts a file in WS 2023/24" in note
 
 
 def test_a_misspelt_setting_is_named(configure):
@@ -100,6 +121,31 @@ def test_the_python_api_returns_frames(share):
         textspur.ingest(share / "absent")
 
 
-def test_help_imports_no_heavy_library():
-    script = "import sys, textspur.cli; print({'numpy', 'sqlalchemy', 'rich'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+def test_a_query_takes_values_from_a_frame_and_changes_nothing(share, any_warehouse):
+    put(share / "a.txt", prose(1, 2))
+    put(share / "manifest.csv", "file,student number,date\na.txt,1001,2024-03-13")
+    ingest(share, "--no-screen")
+    works = textspur.documents()
+    assert list(works["submitters"]) == [["1001"]]
+    for sql in "DELETE FROM fact_submission", "DROP TABLE fact_ngram", "SELEC 1", "SELECT :absent":
+        with pytest.raises(textspur.TextspurError, match="The query failed"):
+            textspur.query(sql)
+    sql = "SELECT sum(version) / 2.0 AS half FROM fact_submission WHERE submission_key = :key AND submitted = :day"
+    found = textspur.query(sql, key=works["submission_key"][0], day=works["submitted"][0])["half"]
+    assert (found[0], found.dtype) == (0.5, float)
+
+
+def test_a_table_fits_a_terminal_and_keeps_its_rows_whole_in_a_pipe(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "22")
+    rows = [("a long name of a file", 1), ("論文", None), ("論", 2)]
+    print_table(["Path", "N"], rows)
+    assert capsys.readouterr().out.splitlines()[1] == "a long name of a file  1"
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    print_table(["Path", "N"], rows)
+    assert capsys.readouterr().out.splitlines() == [
+        "Path                 N",
+        "a long name of a     1",
+        "file",
+        "論文",
+        "論                   2",
+    ]

@@ -10,9 +10,9 @@ from textspur.cli.output import say
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def backup(folder: Path) -> None:
-    """Copy warehouse, storage and settings to a folder, or bring that copy up to date.
+    """Copy warehouse, storage and settings to a folder.
 
-    Runs and the web app may go on meanwhile.
+    A copy that is there is brought up to date. Runs and the web app may go on meanwhile.
     """
     from textspur.backup.saving import save
     from textspur.workspace import Workspace

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from textspur.cli.loading import collection_language_option, progress_bar
-from textspur.cli.output import json_option, percent, print_json, print_table, say
+from textspur.cli.loading import progress_bar
+from textspur.cli.options import collection_language_option, json_option, workers_option
+from textspur.cli.output import percent, print_json, print_table, say
 from textspur.outcome import TextspurError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     help="A folder to write each article's TEI, PDF and pictures to.",
 )
 @click.option("--duplicates", is_flag=True, help="List duplicate articles instead of the pages.")
-@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
+@workers_option
 @json_option
 def clippings(
     folder: str,

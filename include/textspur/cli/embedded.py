@@ -4,8 +4,9 @@ import os
 
 import click
 
-from textspur.cli.loading import report
-from textspur.cli.output import json_option, say
+from textspur.cli.loading import print_summary
+from textspur.cli.options import json_option
+from textspur.cli.output import say
 from textspur.cli.report import report_strongest_finding
 
 
@@ -14,7 +15,10 @@ from textspur.cli.report import report_strongest_finding
 @click.option("--collection", metavar="NAME", help="The collection to load into.")
 @json_option
 def run(source: str | None, collection: str | None, as_json: bool) -> None:
-    """Run the DAG textspur_ingest once, on SOURCE or on the configured collections."""
+    """Run the DAG textspur_ingest once.
+
+    It loads SOURCE, or else the collections of the settings file.
+    """
     from textspur.orchestration.embedded import EmbeddedAirflow
     from textspur.settings import absolute
     from textspur.stages.scope import Request
@@ -31,14 +35,14 @@ def run(source: str | None, collection: str | None, as_json: bool) -> None:
         if needs_second_phase(workspace, Request((place,) if place else (), collection)):
             say("Running the DAG textspur_scans, for what needs OCR.", err=True)
             summary.follow(embedded.run_once("textspur_scans", form))
-        report(workspace, summary, as_json)
+        print_summary(workspace, summary, as_json)
         report_strongest_finding(workspace, as_json)
 
 
 @click.command()
 @click.option("--port", type=click.IntRange(1, 65535), default=8080, help="[default: 8080]")
 def up(port: int) -> None:
-    """Start Airflow's UI and scheduler on this machine's loopback, until Ctrl-C."""
+    """Run Airflow's UI and scheduler on loopback, until Ctrl-C."""
     from textspur.orchestration.embedded import USER, EmbeddedAirflow
     from textspur.orchestration.services import serve
 

@@ -5,40 +5,23 @@ from typing import Any
 
 import click
 
-from textspur.cli.output import json_option, print_json, print_table, say
+from textspur.cli.options import json_option, language_option, out_option
+from textspur.cli.output import print_json, print_table, say
 
 _files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 _EXCERPT = 300
 
 
-def _checked_language(_: click.Context, __: click.Parameter, language: str | None) -> str | None:
-    from textspur.outcome import TextspurError
-    from textspur.readers.scan.languages import check_name
-
-    try:
-        return language and check_name(language)
-    except TextspurError as error:
-        raise click.BadParameter(str(error)) from None
-
-
-_language = click.option(
-    "--ocr-language",
-    metavar="NAME",
-    callback=_checked_language,
-    help="Of scanned pages, such as deu, eng, frk (Fraktur) or deu+eng. Detected by default.",
-)
-
-
 @click.command()
 @_files
-@_language
+@language_option
 @json_option
 def inspect(files: tuple[str, ...], ocr_language: str | None, as_json: bool) -> None:
     """Show a file's text, metadata and flags. Nothing is stored."""
     from textspur.inspection import describe, read_files
     from textspur.settings import load_settings
 
-    for file, document in read_files(files, load_settings().limits, ocr_language):
+    for file, document, _ in read_files(files, load_settings().limits, ocr_language):
         record = describe(file, document)
         if as_json:
             print_json(record)
@@ -73,29 +56,24 @@ def _excerpt(value: object) -> str:
 
 @click.command()
 @_files
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder to write to.",
-)
-@_language
+@out_option
+@language_option
 @click.option("--pdf", "with_pdf", is_flag=True, help="Also write each scan as a searchable PDF.")
 @json_option
 def text(
     files: tuple[str, ...], out: Path, ocr_language: str | None, with_pdf: bool, as_json: bool
 ) -> None:
     """Write each file's text to OUT/<stem>.txt. Nothing is stored."""
-    from textspur.inspection import results
+    from textspur.inspection import read_files
     from textspur.settings import load_settings
     from textspur.sources.file import shown
 
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
     inputs = [Path(file).resolve() for file in files]
-    if out.resolve() in inputs:
-        raise click.UsageError("--out must not be a folder that is being read.")
-    taken = {path.name.casefold() for path in inputs if path.parent == out.resolve()}
-    for file, document, pdf in results(files, load_settings().limits, ocr_language, with_pdf):
+    is_being_read = any(map(out.resolve().is_relative_to, inputs))
+    kept = out.iterdir() if is_being_read else (p for p in inputs if p.parent == out.resolve())
+    taken = {path.name.casefold() for path in kept}
+    for file, document, pdf in read_files(files, load_settings().limits, ocr_language, with_pdf):
         written = {}
         plain = document.text.encode() if document else None
         for key, suffix, data in ("out", "txt", plain), ("pdf", "pdf", pdf):

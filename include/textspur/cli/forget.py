@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from textspur.cli.output import json_option, print_json, print_table, say
-from textspur.messages import translate
+from textspur.cli.options import json_option
+from textspur.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from textspur.erasure.selection import Preview, Target, Version
@@ -36,7 +36,6 @@ def forget(
     SUBMISSION is a path as `status` shows it, a file on the share, a key or an API caller's id.
     Without --yes, it asks on a terminal, and elsewhere only shows the preview.
     """
-    from textspur.erasure.leftovers import clear_leftovers, unfinished
     from textspur.erasure.selection import NoSelection, Target, preview
     from textspur.workspace import Workspace
 
@@ -48,21 +47,22 @@ def forget(
     with Workspace() as workspace:
         with workspace.warehouse.reading() as connection:
             found = None if finish else preview(connection, target)
-            is_unfinished = unfinished(connection)
         if found and found.files:
             _show_and_erase(workspace, target, found, yes, as_json)
-        elif finish or is_unfinished:
-            clear_leftovers(workspace)
-            say("Every erasure is complete.", err=as_json)
-        else:
-            raise NoSelection("nothing")
+            return
+        from textspur.erasure.leftovers import clear_leftovers, unfinished
+
+        with workspace.warehouse.reading() as connection:
+            if not (finish or unfinished(connection)):
+                raise NoSelection("nothing")
+        clear_leftovers(workspace)
+    say("Every erasure is complete.", err=as_json)
 
 
 def _show_and_erase(
     workspace: Workspace, target: Target, found: Preview, yes: bool, as_json: bool
 ) -> None:
-    from textspur.erasure.leftovers import clear_leftovers
-    from textspur.erasure.rows import erase_rows
+    from textspur.messages import translate
 
     records = [_record(version) for version in found.selection.versions]
     if not as_json:
@@ -72,6 +72,9 @@ def _show_and_erase(
         say("\n".join(["", *found.sentences("en")]))
         yes = yes or (sys.stdin.isatty() and click.confirm(translate("en", "forget.ask")))
     if yes:
+        from textspur.erasure.leftovers import clear_leftovers
+        from textspur.erasure.rows import erase_rows
+
         seal = found.selection.seal
         workspace.warehouse.write(
             partial(erase_rows, store=workspace.store, target=target, seal=seal)

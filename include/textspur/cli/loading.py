@@ -7,31 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from textspur.cli.output import json_option, print_json, say
+from textspur.cli.options import collection_language_option, json_option, workers_option
+from textspur.cli.output import print_json, say
 from textspur.outcome import TextspurError
 
 if TYPE_CHECKING:
     from textspur.stages.counts import Summary
     from textspur.workspace import Workspace
-
-
-def _check_language(context: click.Context, _: click.Parameter, name: str | None) -> str | None:
-    if name not in (None, "auto"):
-        from textspur.readers.scan.languages import check_name
-
-        try:
-            check_name(name)
-        except TextspurError as error:
-            raise click.UsageError(str(error), context) from None
-    return name
-
-
-collection_language_option = click.option(
-    "--ocr-language",
-    metavar="NAME",
-    callback=_check_language,
-    help="The language of the collection's scans from now on, such as deu, frk or auto.",
-)
 
 
 @click.command()
@@ -44,12 +26,14 @@ collection_language_option = click.option(
 )
 @click.option("--pattern", help="What the paths tell, as in {semester}/{course}/{submitter}_*.")
 @click.option("--manifest", metavar="FILE", help="A CSV or XLSX file that describes the files.")
-@click.option("--semester", help="Load only this semester's files, such as WS2023.")
+@click.option(
+    "--semester", help="Load only the files that paths or a manifest put in this semester."
+)
 @collection_language_option
 @click.option("--again", is_flag=True, help="Process files again even if they are unchanged.")
 @click.option("--no-screen", is_flag=True, help="Load only. The next run screens what is due.")
 @click.option("--deep", is_flag=True, help="Then also look for translations and paraphrases.")
-@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
+@workers_option
 @json_option
 def ingest(
     paths: tuple[str, ...],
@@ -65,7 +49,7 @@ def ingest(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Load what is new or changed into the warehouse, and screen it for reuse.
+    """Load what is new or changed, and screen it for reuse.
 
     A PATH is a folder, a file, a ZIP or an s3:// prefix. With none, the collections of the
     settings file are loaded.
@@ -86,14 +70,14 @@ def ingest(
     if deep and no_screen:
         raise click.UsageError("--deep screens, so it cannot go with --no-screen.")
     request = Request(
-        paths,
-        collection,
-        Kind(kind) if kind else None,
-        pattern,
-        manifest,
-        only,
-        again,
-        not no_screen,
+        places=paths,
+        collection=collection,
+        kind=Kind(kind) if kind else None,
+        pattern=pattern,
+        manifest=manifest,
+        semester=only,
+        again=again,
+        screen=not no_screen,
         ocr_language=ocr_language,
         deep=deep,
     )
@@ -104,10 +88,14 @@ def ingest(
             raise click.UsageError("Give a PATH, or list collections in the settings file.")
         with progress_bar() as progress:
             summary = run(workspace, request, workers, progress)
-        report(workspace, summary, as_json)
+        if only and not summary.found:
+            summary.warnings.append(
+                f"No path or manifest puts a file in {only.name}. --semester only selects."
+            )
+        print_summary(workspace, summary, as_json)
 
 
-def report(workspace: Workspace, summary: Summary, as_json: bool) -> None:
+def print_summary(workspace: Workspace, summary: Summary, as_json: bool) -> None:
     if as_json:
         print_json(summary)
     elif summary.found or not summary.errors:

@@ -3,13 +3,13 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 import click
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, and no more.")
-
 # A file's name or title must not be able to steer the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_GAP, _NARROWEST_COLUMN = "  ", 12
 
 
 def print_json(record: object) -> None:
@@ -36,15 +36,34 @@ def percent(share: float | None) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """With an empty header, a list of names and values."""
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+    """The header may be empty. Rich's tables would take a minute for an archive's files."""
+    from textwrap import wrap
 
-    columns = [Column(name, overflow="fold") for name in header or ("", "")]
-    table = Table(*columns, box=None, show_header=bool(header), pad_edge=False)
-    for row in rows:
-        cells = ("" if cell is None else str(cell) for cell in row)
-        table.add_row(*(Text(_CONTROL.sub("\ufffd", cell)) for cell in cells))
-    # In a pipe, a row stays one line for grep.
-    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+    from rich.cells import cell_len
+
+    table = [[_cell(value) for value in row] for row in (header, *rows) if row]
+    widths = _fitted([max(map(cell_len, column)) for column in zip(*table, strict=True)])
+    lines = []
+    for row in table:
+        cells = (
+            wrap(cell, width) if cell_len(cell) > width else [cell]
+            for cell, width in zip(row, widths, strict=True)
+        )
+        for line in zip_longest(*cells, fillvalue=""):
+            parts = zip(line, widths, strict=True)
+            lines.append(_GAP.join(part + " " * (width - cell_len(part)) for part, width in parts))
+    click.echo("\n".join(line.rstrip() for line in lines))
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else _CONTROL.sub("\ufffd", str(value).replace("\n", " "))
+
+
+def _fitted(widths: list[int]) -> list[int]:
+    """Narrows the widest columns to fit a terminal. In a pipe, a row stays one line for grep."""
+    from shutil import get_terminal_size
+
+    room = get_terminal_size().columns - len(_GAP) * (len(widths) - 1)
+    while sys.stdout.isatty() and sum(widths) > room and max(widths) > _NARROWEST_COLUMN:
+        widths[widths.index(max(widths))] -= 1
+    return widths

@@ -92,6 +92,7 @@ def _find(workspace: Workspace, path: str, collection: str | None) -> int:
     from sqlalchemy import select
 
     from textspur.settings import absolute
+    from textspur.warehouse.queries import require_collection
     from textspur.warehouse.schema import dim_collection, fact_submission
 
     wanted, files = unicodedata.normalize("NFC", path), fact_submission.c
@@ -104,6 +105,7 @@ def _find(workspace: Workspace, path: str, collection: str | None) -> int:
     if collection:
         query = query.where(dim_collection.c.name == collection)
     with workspace.warehouse.reading() as connection:
+        require_collection(connection, collection)
         rows = connection.execute(query).all()
     place = absolute(path)
     found = [row for row in rows if row.path == wanted or row.location == place]

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from textspur.cli.output import json_option, percent, print_json, print_table, say
+from textspur.cli.options import json_option
+from textspur.cli.output import percent, print_json, print_table, say
 from textspur.cli.report import REPORT_FILE, report_options, save
-from textspur.deep import require
 from textspur.outcome import TextspurError
 
 if TYPE_CHECKING:
@@ -75,6 +75,9 @@ def _print_passages(records: list[dict[str, Any]], text: str) -> None:
         page = record[f"{side}page"]
         return f"page {page}" if page else f"offset {record[f'{side}offset']:,}"
 
+    def excerpt(start: int, length: int) -> str:
+        return " ".join(text[start : start + min(length, _EXCERPT)].split()) + "…"
+
     rows = [
         (
             where(record, ""),
@@ -82,7 +85,7 @@ def _print_passages(records: list[dict[str, Any]], text: str) -> None:
             f"{record['length']:,}",
             record["kind"],
             record["excluded"],
-            " ".join(text[record["offset"] :][: min(record["length"], _EXCERPT)].split()) + "…",
+            excerpt(record["offset"], record["length"]),
         )
         for record in records
     ]
@@ -109,6 +112,7 @@ def check(
 ) -> None:
     """Screen a file against the archive. Nothing of it is stored."""
     from textspur.comparing import read_one
+    from textspur.deep import require
     from textspur.labels import Labels, submitters_from
     from textspur.screening import asking
     from textspur.screening.records import match_records
@@ -120,7 +124,7 @@ def check(
         document, sha256 = read_one(workspace.parser, file, workspace.settings.limits)
         labels = Labels(submitters=submitters_from(submitter or "", ""))
         assessment, archive = asking.check(workspace, document, sha256, file, labels, deep=deep)
-        with_vectors, documents = asking.deep_coverage(workspace) if deep else (0, 0)
+        with_vectors, documents = asking.deep_coverage(workspace)
         records = match_records(assessment, archive)
         if out:
             from textspur.report.audience import Audience
@@ -131,11 +135,13 @@ def check(
     if as_json:
         for record in records:
             print_json(record)
-    else:
+    elif records or documents:
         _print_check(assessment, records)
+    if not (records or documents):
+        say(f"The archive {workspace.warehouse.name} holds nothing to compare with.", err=True)
     if out:
         say(f"The report is {out}", err=as_json)
-    if with_vectors < documents:
+    if deep and with_vectors < documents:
         say(
             f"Only {with_vectors:,} of the archive's {documents:,} documents were searched for "
             "translations and paraphrases. `textspur ingest --deep` prepares the others.",
@@ -169,7 +175,7 @@ def _print_check(assessment: Assessment, records: list[dict[str, Any]]) -> None:
 @json_option
 def findings(collection: str | None, min_share: float, limit: int | None, as_json: bool) -> None:
     """List the pairs that share text or traces, the strongest first."""
-    from textspur.warehouse.queries import findings_query
+    from textspur.warehouse.queries import findings_query, require_collection
     from textspur.workspace import Workspace
 
     query = findings_query()
@@ -177,6 +183,7 @@ def findings(collection: str | None, min_share: float, limit: int | None, as_jso
     if collection:
         query = query.where(query.selected_columns.collection == collection)
     with Workspace() as workspace, workspace.warehouse.reading() as connection:
+        require_collection(connection, collection)
         found = connection.execute(query).all()
     if as_json:
         for row in found:

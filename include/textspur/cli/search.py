@@ -2,7 +2,8 @@
 
 import click
 
-from textspur.cli.output import json_option, print_json, say
+from textspur.cli.options import json_option
+from textspur.cli.output import print_json, say
 
 
 @click.command()
@@ -29,9 +30,12 @@ def search(
     from textspur.messages import translate
     from textspur.search.engine import Engine
     from textspur.search.results import EVERYTHING
+    from textspur.warehouse.queries import require_collection
     from textspur.workspace import Workspace
 
     with Workspace() as workspace:
+        with workspace.warehouse.reading() as connection:
+            require_collection(connection, facets["collection"])
         engine = Engine(workspace)
         if not as_json and not engine.index.state():
             say("Building the search index.", err=True)
@@ -49,4 +53,5 @@ def search(
             say(f"{hit.collection}: {hit.path}{place}")
             say(f"    {f'{snippet.field}: ' if snippet.field else ''}{snippet.text}\n")
     if not as_json:
-        say(f"{len(results.hits):,} of {translate('en', 'search.hits', count=results.total)}.")
+        total = translate("en", "search.hits", count=results.total)
+        say(f"{len(results.hits):,} of {total}." if results.hits else "No hits.")

@@ -2,13 +2,22 @@
 
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from textspur.cli.output import json_option, percent, print_json, print_table, say
-from textspur.outcome import Status, TextspurError
+from textspur.cli.options import json_option, out_option
+from textspur.cli.output import percent, print_json, print_table, say
+from textspur.outcome import Reason, Status, TextspurError
+
+if TYPE_CHECKING:
+    from textspur.warehouse.queries import FileStatus
 
 _SHOWN_ROWS = 50
+_OUTCOME = {
+    name.title(): name for name in "status semester course submitters screening share".split()
+}
+_TROUBLE = {"Status": "status", "Reason": "reason", "What to do": "advice"}
 
 
 @click.command()
@@ -29,48 +38,38 @@ def status(collection: str | None, everything: bool, as_json: bool) -> None:
     counts = Counter(file.status for file in files)
     totals = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
     say(f"{workspace.warehouse.name}: {totals or 'no files yet'}.")
-    troubled = [(f.collection, f.path, f.status, f.reason, f.advice) for f in files if f.reason]
-    flagged = [(f.collection, f.path, ", ".join(f.flags)) for f in files if f.flags]
-    unknown = [(f.collection, f.path, ", ".join(f.unknown)) for f in files if f.unknown]
-    labelled = [
-        (
-            f.collection,
-            f.path,
-            f.status,
-            f.semester,
-            f.course,
-            ", ".join(f.submitters),
-            f.screening,
-            percent(f.share),
-        )
-        for f in files
-        if everything
-    ]
-    for title, header, rows in (
-        (
-            "All files",
-            ["Status", "Semester", "Course", "Submitters", "Screening", "Share"],
-            labelled,
-        ),
-        ("Not loaded, or only in part", ["Status", "Reason", "What to do"], troubled),
-        ("Flagged for a closer look", ["Flags"], flagged),
-        ("Not told by the path or a manifest", ["Unknown"], unknown),
-    ):
-        if rows:
-            say(f"\n{title}:")
-            print_table(["Collection", "Path", *header], rows if everything else rows[:_SHOWN_ROWS])
-        if len(rows) > _SHOWN_ROWS and not everything:
-            say(f"and {len(rows) - _SHOWN_ROWS:,} more, which --all lists.")
+    if everything:
+        _list("All files", files, None, _OUTCOME)
+    most = None if everything else _SHOWN_ROWS
+    # Lock files and the like must not crowd out a thesis that was refused.
+    troubled = sorted((f for f in files if f.reason), key=lambda f: f.reason is Reason.SYSTEM_FILE)
+    _list("Not loaded, or only in part", troubled, most, _TROUBLE)
+    _list("Flagged for a closer look", [f for f in files if f.flags], most, {"Flags": "flags"})
+    unknown = [f for f in files if f.unknown]
+    _list("Not told by the path or a manifest", unknown, most, {"Unknown": "unknown"})
+
+
+def _list(title: str, files: list[FileStatus], most: int | None, fields: dict[str, str]) -> None:
+    """`fields` are those of a file, by their headings."""
+    if not files:
+        return
+    fields = {"Collection": "collection", "Path": "path"} | fields
+    say(f"\n{title}:")
+    print_table(list(fields), ([_cell(f, name) for name in fields.values()] for f in files[:most]))
+    if most and len(files) > most:
+        say(f"and {len(files) - most:,} more, which --all lists.")
+
+
+def _cell(file: FileStatus, field: str) -> object:
+    value = getattr(file, field)
+    if field == "share":
+        return percent(value)
+    return ", ".join(value) if isinstance(value, list) else value
 
 
 @click.command()
 @click.argument("tables", nargs=-1, metavar="[TABLE]...")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder to write to.",
-)
+@out_option
 @click.option(
     "--format",
     "suffix",

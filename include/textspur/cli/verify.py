@@ -4,7 +4,8 @@ from collections import Counter
 
 import click
 
-from textspur.cli.output import json_option, print_json, say
+from textspur.cli.options import json_option
+from textspur.cli.output import print_json, say
 from textspur.outcome import TextspurError
 
 _SHOWN_OF_A_KIND = 10
@@ -14,9 +15,10 @@ _SHOWN_OF_A_KIND = 10
 @click.option("--repair", is_flag=True, help="Rebuild what is derived, and fetch lost originals.")
 @json_option
 def verify(repair: bool, as_json: bool) -> None:
-    """Check sources, storage, warehouse and indexes against each other.
+    """Look for damage in storage, warehouse and indexes.
 
-    It reads every stored file, and is safe beside a run. Exit code 1: damage remains.
+    It checks them against each other and the sources, reads every stored file, and is safe
+    beside a run. Exit code 1: damage remains.
     """
     from textspur.verification import checks
     from textspur.verification.faults import Kind

@@ -44,9 +44,18 @@ def star_table(name: str) -> Table:
     return STAR_TABLES[name]
 
 
+def require_collection(connection: Connection, name: str | None) -> None:
+    """A misspelt name must not pass for a collection in which nothing was found."""
+    known = sorted(connection.scalars(select(schema.dim_collection.c.name)))
+    if name and name not in known:
+        names = ", ".join(known) or "none"
+        raise TextspurError(f'There is no collection "{name}". There are: {names}.')
+
+
 def file_statuses(connection: Connection, collection: str | None = None) -> Iterator[FileStatus]:
     """The latest version of every file, by collection and path."""
     submission, collections = schema.fact_submission.c, schema.dim_collection.c
+    require_collection(connection, collection)
     flags = _flags(connection)
     columns = "submission_key path status reason detail version labels location".split()
     query = (

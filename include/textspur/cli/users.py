@@ -1,15 +1,13 @@
-"""`textspur serve` and `textspur users`."""
+"""`textspur users`."""
 
-import socket
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from textspur.cli.output import json_option, print_json, print_table, say
-from textspur.outcome import TextspurError
+from textspur.cli.options import json_option
+from textspur.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -21,39 +19,6 @@ _collections = click.option("--collection", multiple=True, metavar="NAME", help=
 _courses = click.option("--course", multiple=True, metavar="NAME", help="May be repeated.")
 
 
-@click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, help="[default: 8000]")
-@click.option(
-    "--host",
-    default="127.0.0.1",
-    help="[default: 127.0.0.1] Other machines should come through a proxy that speaks HTTPS.",
-)
-def serve(port: int, host: str) -> None:
-    """Run the web app, until Ctrl-C."""
-    import uvicorn
-
-    from textspur.warehouse.accounts import accounts
-    from textspur.web.app import create_app
-    from textspur.workspace import Workspace
-
-    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise TextspurError(f"{shown}:{port} cannot be used: {error.strerror}.") from None
-    with listener, Workspace() as workspace:
-        with workspace.warehouse.reading() as connection:
-            if not accounts(connection):
-                say("There is no account yet. Make one: textspur users add NAME --role admin")
-        # An address may hold a student's name, so the server keeps no log of them.
-        config = uvicorn.Config(
-            create_app(workspace), access_log=False, log_level="warning", server_header=False
-        )
-        say(f"Textspur is at http://{shown}:{port}\nCtrl-C stops it.")
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
-
-
 @click.group(invoke_without_command=True)
 @json_option
 @click.pass_context
@@ -62,9 +27,10 @@ def users(context: click.Context, as_json: bool) -> None:
     if context.invoked_subcommand:
         return
     from textspur.warehouse import accounts, accounts_secrets
+    from textspur.workspace import Workspace
 
-    def read(connection: Connection) -> list[dict[str, Any]]:
-        return [
+    with Workspace() as workspace, workspace.warehouse.reading() as connection:
+        records = [
             {
                 "name": one.name,
                 "role": one.role,
@@ -75,14 +41,12 @@ def users(context: click.Context, as_json: bool) -> None:
             }
             for one in accounts.accounts(connection)
         ]
-
-    records = _in_warehouse(read)
     if as_json:
         for record in records:
             print_json(record)
     elif records:
         rows = ([_cell(value) for value in record.values()] for record in records)
-        print_table([key.replace("_", " ") for key in records[0]], rows)
+        print_table([key.replace("_", " ").capitalize() for key in records[0]], rows)
     else:
         say("There is no account yet.")
 
