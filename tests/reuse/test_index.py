@@ -1,4 +1,6 @@
+import mmap
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -72,8 +74,46 @@ def test_merging_equals_writing_afresh(tmp_path, step):
 @pytest.mark.parametrize("query", ["", "two words", GERMAN])
 def test_nothing_is_found_where_nothing_is(tmp_path, query):
     for segments in ([], [segment(tmp_path / "a", {})], [segment(tmp_path / "b", {1: ENGLISH})]):
-        assert candidates(segments, prints(query), 5) == ([], True)
+        assert candidates(segments, prints(query), 5) == ([], True, ())
         assert count_holders(segments, prints(query)) == 0
+
+
+@pytest.mark.parametrize("documents", [1, 127, 128, 129, 700])
+def test_every_posting_is_found_wherever_the_blocks_end(tmp_path, documents):
+    chance = np.random.default_rng(documents)
+    held = {
+        key: chance.integers(0, 6000, 1 + key % 9 * (documents > 200)) for key in range(documents)
+    }
+    held = {key: np.array([*its, 3000, 2**32 - 1], np.uint32) for key, its in held.items()}
+    write_segment(tmp_path / "index", held)
+    index, asked = Segment(tmp_path / "index"), np.array([*range(6001), 2**32 - 1], np.uint32)
+    which, keys, places = index.read(index.find(asked), np.ones(len(asked), bool))
+    assert list(zip(asked[which], keys, places, strict=True)) == sorted(
+        (one, key, its.tolist().index(one)) for key, its in held.items() for one in set(its)
+    )
+    assert index.is_in_order()
+
+
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+
+def test_lookups_do_not_take_the_index_into_memory(tmp_path):
+    held = np.arange(0, 2**32, 2**10, np.uint32)
+    write_segment(tmp_path / "index", {1: held})
+    index, before = Segment(tmp_path / "index"), resident_bytes()
+    for _ in range(2):
+        assert index.holds(held[::500]).all()
+    assert resident_bytes() - before < index.size / 2
+
+
+@pytest.mark.parametrize("place", [-8, -200])
+def test_other_bytes_in_a_segment_are_noticed(tmp_path, place):
+    segment(tmp_path / "good", {1: filler(1)})
+    data = bytearray((tmp_path / "good").read_bytes())
+    data[place : place + 8 or None] = bytes(8)
+    (tmp_path / "bad").write_bytes(data)
+    assert not Segment(tmp_path / "bad").is_in_order()
 
 
 @pytest.mark.parametrize("keep", [0, 20, -8])

@@ -45,22 +45,39 @@ def neighbourhoods(x: Integers, y: Integers, x_gap: int, y_gap: int) -> Integers
     x, so a step of over half `x_gap` may or may not link; in return, no two points are compared
     unless they are next to each other in a sorted band.
     """
-    lefts, rights = [], []
     height = int(y.max(initial=0)) + y_gap + 1
-    for shift in (0, x_gap // 2):
+
+    def in_bands(shift: int) -> tuple[Integers, Mask]:
+        """The points in order, and which of them are too far from the one before."""
         keys = (x + shift) // x_gap * height + y
         order = keys.argsort()
         keys = keys[order]
-        near = (keys[1:] - keys[:-1] <= y_gap).nonzero()[0]
-        lefts.append(order[near])
-        rights.append(order[near + 1])
-    left, right = np.concatenate(lefts), np.concatenate(rights)
-    labels = np.arange(len(x))
+        is_apart = np.ones(len(keys), bool)
+        is_apart[1:] = keys[1:] - keys[:-1] > y_gap
+        return order, is_apart
+
+    # Runs within a band are groups at once. The shifted bands then only have to link those.
+    order, is_apart = in_bands(0)
+    groups = np.empty(len(x), np.int64)
+    groups[order] = is_apart.cumsum() - 1
+    labels = np.minimum.reduceat(order, is_apart.nonzero()[0])
+    order, is_apart = in_bands(x_gap // 2)
+    met = groups[order]
+    links = (~is_apart[1:] & (met[1:] != met[:-1])).nonzero()[0]
+    roots = _roots(len(labels), met[links], met[links + 1])
+    np.minimum.at(labels, roots, labels.copy())
+    return labels[roots][groups]
+
+
+def _roots(count: int, left: Integers, right: Integers) -> Integers:
+    """For each of so many nodes, the lowest one that the links lead to."""
+    roots: Integers = np.arange(count)
     while len(left):
-        np.minimum.at(labels, np.maximum(left, right), np.minimum(left, right))
-        while ((roots := labels[labels]) != labels).any():
-            labels = roots
-        left, right = labels[left], labels[right]
+        higher, lower = np.maximum(left, right), np.minimum(left, right)
+        np.minimum.at(roots, higher, lower)
+        while ((further := roots[roots]) != roots).any():
+            roots = further
+        left, right = roots[left], roots[right]
         apart = left != right
         left, right = left[apart], right[apart]
-    return labels
+    return roots

@@ -8,7 +8,7 @@ from textspur.reuse.align import align
 from textspur.reuse.counting import counted_length, review
 from textspur.reuse.exclusions import Outline, outline
 from textspur.reuse.passage import Passage
-from textspur.reuse.words import prepare
+from textspur.reuse.words import Words, prepare
 from textspur.settings import Screening
 
 
@@ -17,7 +17,10 @@ class Prepared:
 
     def __init__(self, document: Document, settings: Screening) -> None:
         self.document, self.settings = document, settings
-        self.words = prepare(document.text)
+
+    @cached_property
+    def words(self) -> Words:
+        return prepare(self.document.text)
 
     @cached_property
     def outline(self) -> Outline:

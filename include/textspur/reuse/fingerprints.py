@@ -8,8 +8,8 @@ from textspur.reuse.arrays import Hashes, mix
 from textspur.reuse.exclusions import Span
 from textspur.reuse.words import Words
 
-# Raise this when the fingerprints of a text change: the index must then be built again.
-VERSION = 1
+# Raise this when the fingerprints of a text or a segment's format change: the index is built again.
+VERSION = 2
 WORDS = 3
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textspur.reuse.arrays import Floats, Hashes, Integers, expand, neighbourhoods, runs
+from textspur.reuse.arrays import Floats, Hashes, Integers, Mask, expand, neighbourhoods, runs
 from textspur.reuse.fingerprints import WORDS
 from textspur.reuse.segment import Segment
 
@@ -37,6 +37,8 @@ class Candidates(NamedTuple):
     keys: list[int]
     # False if the limit left out the best source of some stretch of the text.
     is_complete: bool
+    # All that matched, if there were so many that `earliest_first` was asked.
+    crowd: Sequence[int] = ()
 
 
 class _Hits(NamedTuple):
@@ -88,50 +90,66 @@ def candidates(
     taken = rank < np.where(is_long, depths, np.minimum(depths, _SHORT_DEPTH))
     turn = np.full(len(keys), np.inf)
     np.minimum.at(turn, document[taken], rank[taken])
+    crowd = []
     if earliest_first and (not taken.all() or np.isfinite(turn).sum() > limit):
         age = np.full(len(keys), np.inf)
-        known = np.array(earliest_first(keys[np.unique(document)].tolist()), np.int64)
+        crowd = keys[np.unique(document)].tolist()
+        known = np.array(earliest_first(crowd), np.int64)
         age[keys.searchsorted(known)] = np.arange(len(known))
         rank = _ranks(block, age[document])
         taken = (rank < _EARLIEST) & np.isfinite(age[document])
         np.minimum.at(turn, document[taken], rank[taken])
     chosen = np.lexsort((-total, turn))[: min(limit, max(np.isfinite(turn).sum(), _FILL_TO))]
-    return Candidates(keys[chosen].tolist(), is_complete=bool((turn == 0).sum() <= limit))
+    return Candidates(keys[chosen].tolist(), bool((turn == 0).sum() <= limit), tuple(crowd))
 
 
 def count_holders(segments: Sequence[Segment], fingerprints: Hashes) -> int:
     """How many documents hold a passage: the median over its fingerprints."""
     if not segments or not len(fingerprints):
         return 0
-    holders = np.sort(np.sum([segment.find(fingerprints)[1] for segment in segments], axis=0))
-    return int(holders[(len(holders) - 1) // 2])
+    distinct, inverse = np.unique(fingerprints, return_inverse=True)
+    holders = np.sum([segment.find(distinct).counts for segment in segments], axis=0)
+    return int(np.sort(holders[inverse])[(len(inverse) - 1) // 2])
+
+
+def holding(segments: Sequence[Segment], fingerprints: Hashes, most: int) -> list[int]:
+    """The documents that hold a passage at least half as fully as the best one does.
+
+    A fingerprint with more than `most` holders in a segment is left out there.
+    """
+    distinct, keys = np.unique(fingerprints), []
+    for segment in segments:
+        found = segment.find(distinct)
+        keys.append(segment.read(found, found.counts <= most)[1])
+    documents, hits = np.unique(np.concatenate(keys), return_counts=True)
+    return documents[2 * hits >= hits.max()].tolist()
 
 
 def _hits(segments: Sequence[Segment], fingerprints: Hashes) -> _Hits:
     distinct, places, asked_at = np.unique(fingerprints, return_index=True, return_inverse=True)
     found = [segment.find(distinct) for segment in segments]
-    holders = np.sum([counts for _, counts in found], axis=0)
+    holders = np.sum([its.counts for its in found], axis=0)
     common = ((holders > _COMMON) & (holders <= MOST_HOLDERS))[asked_at].nonzero()[0]
     around = common.searchsorted(places + _STRETCH // 2) - common.searchsorted(
         places - _STRETCH // 2
     )
     worth_reading = holders <= np.where(around >= _COMMON_IN_STRETCH, MOST_HOLDERS, _COMMON)
-    read = _within_budget(distinct, holders, worth_reading.nonzero()[0])
-    parts = [
-        segment.read(first[read], counts[read])
-        for segment, (first, counts) in zip(segments, found, strict=True)
-    ]
+    wanted = _within_budget(distinct, holders, worth_reading)
+    parts = [segment.read(its, wanted) for segment, its in zip(segments, found, strict=True)]
     asked, keys, source_places = map(np.concatenate, zip(*parts, strict=True))
-    return _Hits(keys, places[read][asked], source_places, holders[read][asked])
+    return _Hits(keys, places[asked], source_places, holders[asked])
 
 
-def _within_budget(distinct: Hashes, holders: Integers, wanted: Integers) -> Integers:
+def _within_budget(distinct: Hashes, holders: Integers, wanted: Mask) -> Mask:
     """Thin out the commoner fingerprints by lot, so that no passage loses all of its own."""
     budget = min(max(_BUDGET_EACH * len(distinct), _LEAST_BUDGET), _MOST_BUDGET)
-    if holders[wanted].sum() <= budget:
+    costs = holders * wanted
+    if costs.sum() <= budget:
         return wanted
-    wanted = wanted[(holders[wanted] * (distinct[wanted] + 1.0)).argsort(kind="stable")]
-    return wanted[holders[wanted].cumsum() <= budget]
+    order = (holders * (distinct + 1.0)).argsort(kind="stable")
+    is_affordable = np.empty(len(wanted), bool)
+    is_affordable[order] = costs[order].cumsum() <= budget
+    return wanted & is_affordable
 
 
 def _matches(hits: _Hits) -> _Matches:

@@ -1,7 +1,7 @@
 """The archive as one screening sees it: its settings, index, templates and texts."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,17 +12,17 @@ from textspur.reuse.compare import Prepared
 from textspur.reuse.exclusions import Span
 from textspur.reuse.fingerprints import fingerprints
 from textspur.reuse.passage import Excluded
-from textspur.reuse.retrieval import Candidates, candidates, count_holders
+from textspur.reuse.retrieval import Candidates, candidates, count_holders, holding
 from textspur.reuse.segment import Segment
 from textspur.screening.index import live_segments
 from textspur.screening.passages import near_copies
 from textspur.screening.settings import screening_settings
 from textspur.screening.texts import Texts, fingerprints_of
 from textspur.screening.traces import Links, archive_size, shared_traces
-from textspur.screening.works import Work, count_unrelated, select_works, works_of
+from textspur.screening.works import Work, count_unrelated, select_works, versions_of, works_of
 from textspur.settings import Kind
 from textspur.traces import all_traces
-from textspur.warehouse.schema import dim_collection, fact_submission
+from textspur.warehouse.schema import dim_collection
 from textspur.workspace import Workspace
 
 # Raise this when the same passages and settings give other findings.
@@ -30,6 +30,7 @@ _ASSESSMENT_VERSION = 1
 # A source that is loaded late is aligned with up to so many who have copied from it.
 _WHOLE_CLASS = 500
 _EARLIEST = 3
+_KEPT_WORKS = 10_000
 # A phrase with more holders is common, whoever they are.
 _MOST_PHRASE_HOLDERS = 200
 _LEAST_TEMPLATE_HITS = 3
@@ -46,7 +47,6 @@ class Archive:
             templates = select_works(connection, dim_collection.c.kind == Kind.TEMPLATES.value)
             self._size = archive_size(connection, self.settings)
         self._templates = sorted({work.document_key for work in templates})
-        # Boilerplate brings up the same thousand works for one document after another.
         self._crowds: dict[int, list[Work]] = {}
         # When this changes, every finding must be derived again.
         self.recipe = digest(
@@ -69,34 +69,39 @@ class Archive:
 
     def candidates(self, document_key: int, prepared: Prepared, own: list[Work]) -> Candidates:
         """`own` are the document's submissions."""
-        asked, crowd = fingerprints_of(prepared), dict[int, list[Work]]()
-
-        def earliest_first(keys: list[int]) -> list[int]:
-            if unseen := set(keys) - self._crowds.keys():
-                self._crowds |= self.works(unseen)
-            crowd.update((key, self._crowds.get(key, [])) for key in keys)
-            ages = [(w.age(self.months), key) for key, works in crowd.items() for w in works]
-            return list(dict.fromkeys(key for _, key in sorted(one for one in ages if one[0])))
-
-        def is_later(key: int) -> bool:
-            return any(w.precedes(other, self.months) for w in own for other in crowd.get(key, ()))
-
         # One student's drafts must not take the places of the real sources.
         drafts = self.versions(own) | {document_key}
-        limit = self.settings.candidates
-        found = candidates(
-            self.segments, asked, limit, without=drafts, earliest_first=earliest_first
-        )
+        search = partial(candidates, self.segments, fingerprints_of(prepared), without=drafts)
+        found = search(self.settings.candidates, earliest_first=self._earliest_first)
+        crowd = self._works_of_crowd(found.crowd)
+        later = {
+            key
+            for key, works in crowd.items()
+            if any(ours.precedes(theirs, self.months) for theirs in works for ours in own)
+        }
         left_out = crowd.keys() - set(found.keys)
-        if 2 * sum(map(is_later, left_out)) <= len(left_out):
+        if 2 * len(left_out & later) <= len(left_out):
             return found
         # Those who came later may have been screened already, and will not look for it again.
-        whole = candidates(self.segments, asked, _WHOLE_CLASS, without=drafts, depth=_WHOLE_CLASS)
+        whole = search(_WHOLE_CLASS, depth=_WHOLE_CLASS)
         more = [key for key in whole.keys if key not in found.keys]
-        later = [key for key in more if is_later(key)]
-        return (
-            found._replace(keys=found.keys + later) if len(more) - len(later) < _EARLIEST else found
-        )
+        copies = [key for key in more if key in later]
+        is_among_earliest = len(more) - len(copies) < _EARLIEST
+        return found._replace(keys=found.keys + copies) if is_among_earliest else found
+
+    def _earliest_first(self, keys: list[int]) -> list[int]:
+        crowd = self._works_of_crowd(keys)
+        ages = [(work.age(self.months), key) for key, works in crowd.items() for work in works]
+        return list(dict.fromkeys(key for _, key in sorted(one for one in ages if one[0])))
+
+    def _works_of_crowd(self, keys: Collection[int]) -> dict[int, list[Work]]:
+        """Boilerplate brings up the same thousand works for one document after another."""
+        kept = self._crowds
+        if unseen := set(keys) - kept.keys():
+            kept = kept | self.works(unseen)
+        crowd = {key: kept.get(key, []) for key in keys}
+        self._crowds = kept if len(kept) <= _KEPT_WORKS else crowd
+        return crowd
 
     def template_spans(self, prepared: Prepared) -> list[Span]:
         if not (self.settings.templates and self._templates):
@@ -116,16 +121,11 @@ class Archive:
         holders = count_holders(self.segments, phrase)
         if not needed <= holders <= _MOST_PHRASE_HOLDERS:
             return holders >= needed
-        keys = []
-        for segment in self.segments:
-            first, counts = segment.find(phrase)
-            keys.append(segment.read(first, counts * (counts <= 10 * _MOST_PHRASE_HOLDERS))[1])
-        documents, hits = np.unique(np.concatenate(keys), return_counts=True)
-        holding = documents[2 * hits >= hits.max()].tolist()
+        keys = holding(self.segments, phrase, 10 * _MOST_PHRASE_HOLDERS)
         with self.workspace.warehouse.reading() as connection:
             # Drafts are one work, whether or not a label says that they are one student's.
-            drafts = {later for _, later in near_copies(connection, holding)}
-            works = works_of(connection, set(holding) - drafts)
+            drafts = {later for _, later in near_copies(connection, keys)}
+            works = works_of(connection, set(keys) - drafts)
         return count_unrelated(work for its in works.values() for work in its) >= needed
 
     @cached_property
@@ -137,10 +137,12 @@ class Archive:
         if len({work.file_key for work in own}) != 1 or not own[0].file_key:
             return set()
         with self.workspace.warehouse.reading() as connection:
-            versions = select_works(connection, fact_submission.c.file_key == own[0].file_key)
-        others = {work.document_key for work in versions} - {own[0].document_key}
+            versions = versions_of(connection, own[0].file_key)
+            others = works_of(
+                connection, {work.document_key for work in versions} - {own[0].document_key}
+            )
         return {
             key
-            for key, works in self.works(others).items()
+            for key, works in others.items()
             if all(work.is_version_of(own[0]) for work in works)
         }

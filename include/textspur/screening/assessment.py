@@ -95,7 +95,8 @@ class Assessor:
 
     def assess(self, work: Work) -> Assessment:
         prepared, body = self._prepared, self._prepared.outline.body_length
-        has_text = len(prepared.words) > 0
+        # Most assessments need no words but for this.
+        has_text = bool(self._raw or len(prepared.words))
         matches = sorted(self._matches(work), key=_strength)
         # For a file that is only being checked, its twin in the archive may be the very same work.
         counting = [one for one in matches if work.submission_key or not one.is_identical]

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import numpy as np
 from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from textspur.reuse.arrays import ODD, Hashes
 from textspur.reuse.words import prepare
@@ -19,6 +19,11 @@ from textspur.warehouse.writes import now, upsert
 # A new reader or aligner may move a passage's edges. With this much in common, it is the same.
 _SAME_TEXT, _MOST_NEW_WORDS = 0.8, 20
 _LONGEST_QUOTED, _LONGEST_REASON = 3_000_000, 10_000
+_ON_FILE = (
+    select(fact_decision)
+    .filter_by(file_key=bindparam("key"))
+    .order_by(fact_decision.c.position.desc())
+)
 
 
 class Verdict(StrEnum):
@@ -63,9 +68,8 @@ def record_decision(
 
 def decisions_on(connection: Connection, file_key: int) -> dict[int, list[Decision]]:
     """By the source's file key, the latest first."""
-    query = select(fact_decision).filter_by(file_key=file_key)
     found = defaultdict(list)
-    for row in connection.execute(query.order_by(fact_decision.c.position.desc())):
+    for row in connection.execute(_ON_FILE, {"key": file_key}):
         decision = Decision(
             Verdict(row.verdict), row.reason, row.decided_by, row.decided, row.quoted
         )

@@ -13,6 +13,7 @@ from textspur.deep.index import nearest_documents, open_index
 from textspur.deep.runs import sentence_runs
 from textspur.deep.stored import read_vectors, write_vectors
 from textspur.deep.vectors import Vectors
+from textspur.document import Document
 from textspur.reuse.compare import Prepared
 from textspur.reuse.passage import Passage
 from textspur.screening import queue
@@ -46,8 +47,9 @@ class DeepPass:
         return self._keys(~self._is_outdated, ~_state.is_aligned, *conditions)
 
     def embed(self, key: int) -> None:
-        vectors = Vectors.of(self._archive.texts[key].document, self._encoder)
-        extraction, recipe = made = self._archive.texts.extractions[key], self._encoder.recipe
+        document = self._archive.texts.load(key).document
+        vectors = Vectors.of(document, self._encoder)
+        extraction, recipe = made = document.extraction, self._encoder.recipe
         row = {"document_key": key, "extraction": extraction, "recipe": recipe}
         row |= {"sentences": len(vectors.starts), "segment": None, "is_aligned": False}
 
@@ -55,7 +57,7 @@ class DeepPass:
             # Under the lock, so that nothing is written after its erasure.
             changes.lock(connection)
             due = self._query(self._is_outdated, _screening.document_key == key)
-            if standing(connection, self._archive, [key]) and connection.scalar(due):
+            if standing(connection, {key: extraction}) and connection.scalar(due):
                 sha256 = select(dim_document.c.sha256).filter_by(document_key=key)
                 write_vectors(
                     self._workspace.store, connection.scalars(sha256).one(), made, vectors
@@ -71,17 +73,17 @@ class DeepPass:
         archive = self._archive
         prepared = archive.texts[key]
         stored = next(read_vectors(self._workspace, self._encoder.recipe, [key]), None)
-        if not stored or stored.extraction != archive.texts.extractions[key]:
+        if not stored or stored.extraction != prepared.document.extraction:
             return set()
         drafts = archive.versions(archive.works([key])[key]) | {key}
-        rows = {}
-        for other, raw in self._matches(prepared, stored.vectors, drafts):
-            documents = prepared.document, archive.texts[other].document
-            rows[other] = list(passage_rows((key, other), documents, raw))
+        rows, extractions = {}, {key: stored.extraction}
+        for other, source, raw in self._matches(prepared, stored.vectors, drafts):
+            rows[other] = list(passage_rows((key, other), (prepared.document, source), raw))
+            extractions[other] = source.extraction
 
         def store(connection: Connection) -> None:
             changes.lock(connection)
-            kept = standing(connection, archive, [key, *rows])
+            kept = standing(connection, extractions)
             if key in kept:
                 upsert(connection, fact_passage, [r for one in kept - {key} for r in rows[one]])
                 queue.mark_due(connection, kept if rows else ())
@@ -93,11 +95,12 @@ class DeepPass:
 
     def check(self, prepared: Prepared, key: int) -> dict[int, list[Passage]]:
         """For a document that is not in the archive."""
-        return dict(self._matches(prepared, Vectors.of(prepared.document, self._encoder), [key]))
+        vectors = Vectors.of(prepared.document, self._encoder)
+        return {other: raw for other, _, raw in self._matches(prepared, vectors, [key])}
 
     def _matches(
         self, prepared: Prepared, vectors: Vectors, without: Collection[int]
-    ) -> Iterator[tuple[int, list[Passage]]]:
+    ) -> Iterator[tuple[int, Document, list[Passage]]]:
         """All raw alignments, of words too, with each document that has a run in common."""
         texts, keys = self._archive.texts, nearest_documents(self._index, vectors, without)
         for key, extraction, theirs in read_vectors(self._workspace, self._encoder.recipe, keys):
@@ -106,11 +109,11 @@ class DeepPass:
                 continue
             with suppress(Gone):
                 source = texts[key]
-                if texts.extractions[key] == extraction:
+                if source.document.extraction == extraction:
                     raw = prepared.align(source)
                     both = prepared.document.text, source.document.text
                     if raw := raw + align_deep(both, (vectors, theirs), raw):
-                        yield key, raw
+                        yield key, source.document, raw
 
     @cached_property
     def _index(self) -> list[Any]:

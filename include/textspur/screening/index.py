@@ -73,7 +73,7 @@ class IndexWriter:
         self._publish(lambda path: write_segment(path, documents), [], together)
         segments = live_segments(self._workspace)
         # Each segment stays larger than all smaller ones together, so there are few.
-        sizes = [segment.postings.nbytes for segment in segments.values()]
+        sizes = [segment.size for segment in segments.values()]
         for first in range(len(sizes) - 1):
             if 2 * sizes[first] <= sum(sizes[first:]) <= _LARGEST_MERGED_BYTES:
                 self._merge(dict(list(segments.items())[first:]), ())
@@ -107,11 +107,12 @@ class IndexWriter:
         name = uuid4().hex
         with self._workspace.store.writing(f"{_PREFIX}/{name}") as path:
             write(path)
-            segment, size = Segment(path), path.stat().st_size
+            segment = Segment(path)
+        row = {"name": name, "recipe": self._recipe, "bytes": segment.size}
 
         def record(connection: Connection) -> None:
             connection.execute(delete(etl_segment).where(etl_segment.c.name.in_(replaced)))
-            upsert(connection, etl_segment, [{"name": name, "recipe": self._recipe, "bytes": size}])
+            upsert(connection, etl_segment, [row])
             together(connection, segment)
 
         self._workspace.warehouse.write(record)

@@ -1,6 +1,6 @@
 """Bring the fingerprint index, and the list of what is due, up to the change log."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -25,7 +25,8 @@ from textspur.workspace import Workspace
 
 # Raise this when two texts give other raw passages. The whole archive is then screened again.
 _ALIGNMENT_VERSION = 1
-_SEGMENT_FINGERPRINTS = 8_000_000
+# So much is in memory at a time.
+_CHANGES, _SEGMENT_FINGERPRINTS = 20_000, 2_000_000
 _SAMPLE = 20
 INDEX, _FINDINGS = "index", "findings"
 # Templates stay out of the index: they are nobody's source.
@@ -59,10 +60,12 @@ def update_index(workspace: Workspace) -> None:
             warehouse.write(partial(_start_afresh, reader=reader))
         if since != last:
             writer.sweep()
-            changed = _changed_documents(workspace, since or 0, last)
-            for documents in _in_segments(archive, _unindexed(workspace, changed)):
-                writer.add(documents, partial(_record, archive, list(documents)))
-            warehouse.write(partial(_follow, changed=changed, reader=reader, last=last))
+        for done in range(since or 0, last, _CHANGES):
+            until = min(done + _CHANGES, last)
+            changed = _changed_documents(workspace, done, until)
+            for documents, extractions in _in_segments(archive, _unindexed(workspace, changed)):
+                writer.add(documents, partial(_record, extractions))
+            warehouse.write(partial(_follow, changed=changed, reader=reader, last=until))
         if not are_findings_current:
             warehouse.write(partial(_outdate_findings, reader=f"{_FINDINGS}:{archive.recipe}"))
 
@@ -165,33 +168,38 @@ def _unindexed(workspace: Workspace, changed: list[int]) -> list[int]:
         ]
 
 
-def _in_segments(archive: Archive, keys: list[int]) -> Iterator[dict[int, Hashes]]:
-    documents, size = {}, 0
+def _in_segments(
+    archive: Archive, keys: list[int]
+) -> Iterator[tuple[dict[int, Hashes], dict[int, str]]]:
+    """By document: its fingerprints, and the extraction that they were taken from."""
+    documents, extractions, size = {}, {}, 0
     for key in keys:
         try:
-            documents[key] = fingerprints_of(archive.texts[key])
+            prepared = archive.texts.load(key)
         except Gone, Lost:
             continue
+        documents[key], extractions[key] = fingerprints_of(prepared), prepared.document.extraction
         size += len(documents[key])
         if size >= _SEGMENT_FINGERPRINTS:
-            yield documents
-            documents, size = {}, 0
+            yield documents, extractions
+            documents, extractions, size = {}, {}, 0
     if documents:
-        yield documents
+        yield documents, extractions
 
 
-def _record(archive: Archive, keys: list[int], connection: Connection, segment: Segment) -> None:
+def _record(extractions: Mapping[int, str], connection: Connection, segment: Segment) -> None:
+    keys = list(extractions)
     changes.lock(connection)
     # A document that was read anew has other offsets.
     queue.mark_due(connection, partners(connection, keys), align=True)
     drop_passages(connection, keys)
     # A trace's key is no fingerprint; taken for one, it costs at worst a needless assessment.
-    queue.mark_watchers(connection, lambda watched: segment.find(watched.astype(np.uint32))[1] > 0)
+    queue.mark_watchers(connection, lambda watched: segment.holds(watched.astype(np.uint32)))
     column = schema.dim_document.c.document_key
     fresh = {"is_aligned": False, "is_complete": True, "is_due": True, "causes": 0}
     for group in in_groups(keys):
         rows = [
-            {"document_key": key, "extraction": archive.texts.extractions[key], **fresh}
+            {"document_key": key, "extraction": extractions[key], **fresh}
             for key in connection.scalars(select(column).where(column.in_(group)))
         ]
         upsert(connection, schema.etl_screening, rows)

@@ -4,7 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    func,
+    or_,
+    select,
+    union,
+    update,
+)
 
 from textspur.document import Document
 from textspur.reuse.passage import Kind, Passage, text_order
@@ -18,6 +28,17 @@ _SIDES = fact_passage.c.document_key, fact_passage.c.other_document_key
 # The deep pass numbers its passages from here, so that neither pass overwrites the other's.
 _FIRST_DEEP = 1_000_000
 BY_WORDS = fact_passage.c.passage_index < _FIRST_DEEP
+# What runs for each document is built once: that costs more than running it.
+_PASSAGES = select(fact_passage).where(or_(*(side == bindparam("key") for side in _SIDES)))
+_PARTNERS, _WORD_PARTNERS = (
+    union(
+        *(
+            select(theirs).where(ours.in_(bindparam("keys")), *conditions)
+            for ours, theirs in (_SIDES, _SIDES[::-1])
+        )
+    )
+    for conditions in ((), (BY_WORDS,))
+)
 
 
 def passage_rows(
@@ -43,32 +64,28 @@ def passage_rows(
 def stored_passages(connection: Connection, document_key: int) -> dict[int, list[Passage]]:
     """By the other document's key, with this document as the suspicious side."""
     found = defaultdict(list)
-    for side in _SIDES:
-        for row in connection.execute(select(fact_passage).where(side == document_key)):
-            passage = Passage(
-                row.start_offset,
-                row.end_offset - row.start_offset,
-                row.other_start_offset,
-                row.other_end_offset - row.other_start_offset,
-                Kind(row.kind),
-            )
-            if row.document_key == document_key:
-                found[row.other_document_key].append(passage)
-            else:
-                found[row.document_key].append(passage.mirrored())
+    for row in connection.execute(_PASSAGES, {"key": document_key}):
+        passage = Passage(
+            row.start_offset,
+            row.end_offset - row.start_offset,
+            row.other_start_offset,
+            row.other_end_offset - row.other_start_offset,
+            Kind(row.kind),
+        )
+        if row.document_key == document_key:
+            found[row.other_document_key].append(passage)
+        else:
+            found[row.document_key].append(passage.mirrored())
     return {key: sorted(passages, key=text_order) for key, passages in found.items()}
 
 
 def partners(
-    connection: Connection, document_keys: Iterable[int], *conditions: ColumnElement[bool]
+    connection: Connection, document_keys: Iterable[int], *, by_words: bool = False
 ) -> set[int]:
     """The documents that share a passage with any of these."""
-    return {
-        key
-        for keys in in_groups(document_keys)
-        for ours, theirs in (_SIDES, _SIDES[::-1])
-        for key in connection.scalars(select(theirs).where(ours.in_(keys), *conditions).distinct())
-    }
+    query = _WORD_PARTNERS if by_words else _PARTNERS
+    groups = in_groups(document_keys)
+    return {key for keys in groups for key in connection.scalars(query, {"keys": keys})}
 
 
 def near_copies(connection: Connection, document_keys: Collection[int]) -> list[tuple[int, int]]:

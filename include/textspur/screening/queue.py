@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from textspur.warehouse.schema import etl_screening
 from textspur.warehouse.writes import in_groups
 
 _state = etl_screening.c
 MARK_ALL_DUE = update(etl_screening).values(is_due=True, causes=_state.causes + 1)
+_MARK_DUE = MARK_ALL_DUE.where(_state.document_key.in_(bindparam("keys")))
 
 
 def mark_due(connection: Connection, document_keys: Iterable[int], *, align: bool = False) -> None:
     """Have their findings derived again, and with `align`, look for new sources first."""
-    statement = MARK_ALL_DUE.values(is_aligned=False) if align else MARK_ALL_DUE
+    statement = _MARK_DUE.values(is_aligned=False) if align else _MARK_DUE
     for keys in in_groups(sorted(document_keys)):
-        connection.execute(statement.where(_state.document_key.in_(keys)))
+        connection.execute(statement, {"keys": keys})
 
 
 def mark_watchers(

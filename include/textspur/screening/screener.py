@@ -1,18 +1,19 @@
 """Screen the documents that are due: align each with its candidates, then store its findings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, delete, select, update
 
 from textspur.reuse.align import align
+from textspur.reuse.exclusions import LONG_BIBLIOGRAPHY, LONG_QUOTATION
 from textspur.screening import queue
 from textspur.screening.archive import Archive
 from textspur.screening.assessment import Assessment, Assessor
 from textspur.screening.decisions import Verdict, overall
 from textspur.screening.indexing import is_current
-from textspur.screening.passages import BY_WORDS, partners, passage_rows, stored_passages
+from textspur.screening.passages import partners, passage_rows, stored_passages
 from textspur.screening.texts import Gone, Lost
 from textspur.screening.works import Work
 from textspur.warehouse import changes, schema
@@ -20,7 +21,18 @@ from textspur.warehouse.dimensions import Dimensions
 from textspur.warehouse.writes import Row, in_groups, upsert
 
 _state = schema.etl_screening.c
-_OWN_FLAGS = ("long_quotation", "long_bibliography")
+# What runs for each document is built once: that costs more than running it.
+_KEY, _KEYS = bindparam("key", type_=BigInteger), bindparam("keys", type_=BigInteger)
+_SET_STATE = update(schema.etl_screening).filter_by(document_key=_KEY)
+_IS_COMPLETE = select(_state.is_complete).filter_by(document_key=_KEY)
+_CAUSES_IF_READY = select(_state.causes).filter_by(document_key=_KEY, is_due=True, is_aligned=True)
+_EXTRACTIONS = select(*_state["document_key", "extraction"]).where(_state.document_key.in_(_KEYS))
+_DROP_RESULTS = [
+    delete(table).where(table.c.submission_key.in_(_KEYS))
+    for table in (schema.fact_finding, schema.fact_screening)
+]
+_IS_OWN_FLAG = schema.fact_flag.c.flag_key.in_([LONG_QUOTATION, LONG_BIBLIOGRAPHY])
+_DROP_FLAGS = delete(schema.fact_flag).where(_IS_OWN_FLAG).filter_by(document_key=_KEY)
 
 
 def align_due(archive: Archive, *conditions: ColumnElement[bool]) -> tuple[int, set[int]]:
@@ -51,20 +63,17 @@ def _due(archive: Archive, *conditions: ColumnElement[bool]) -> Sequence[int]:
 def assessor_of(archive: Archive, document_key: int) -> Assessor:
     with archive.workspace.warehouse.reading() as connection:
         raw = stored_passages(connection, document_key)
-        is_complete = connection.scalar(
-            select(_state.is_complete).filter_by(document_key=document_key)
-        )
+        is_complete = connection.scalar(_IS_COMPLETE, {"key": document_key})
     return Assessor(archive, document_key, archive.texts[document_key], raw, bool(is_complete))
 
 
-def standing(connection: Connection, archive: Archive, document_keys: list[int]) -> set[int]:
+def standing(connection: Connection, extractions: Mapping[int, str]) -> set[int]:
     """Those that were neither erased nor read anew meanwhile, and so still have these offsets."""
-    query = select(_state.document_key, _state.extraction)
     return {
         key
-        for keys in in_groups(document_keys)
-        for key, extraction in connection.execute(query.where(_state.document_key.in_(keys)))
-        if extraction == archive.texts.extractions[key]
+        for keys in in_groups(extractions)
+        for key, extraction in connection.execute(_EXTRACTIONS, {"keys": keys})
+        if extraction == extractions[key]
     }
 
 
@@ -73,19 +82,22 @@ def _align(archive: Archive, key: int) -> set[int]:
     prepared, warehouse = archive.texts[key], archive.workspace.warehouse
     found = archive.candidates(key, prepared, archive.works([key])[key])
     with warehouse.reading() as connection:
-        known, by_words = partners(connection, [key]), partners(connection, [key], BY_WORDS)
+        known = partners(connection, [key])
+        by_words = known and partners(connection, [key], by_words=True)
     rows: dict[int, list[Row]] = {}
+    extractions = {key: prepared.document.extraction}
     for other in set(found.keys) - by_words:
         with suppress(Gone):
             source = archive.texts[other]
             documents = prepared.document, source.document
             if raw := align(prepared.words, source.words):
                 rows[other] = list(passage_rows((key, other), documents, raw))
+                extractions[other] = source.document.extraction
     affected = known | rows.keys() | archive.links(key, prepared).by_document.keys()
 
     def store(connection: Connection) -> None:
         changes.lock(connection)
-        if key in (unchanged := standing(connection, archive, [key, *rows])):
+        if key in (unchanged := standing(connection, extractions)):
             kept = [row for other in unchanged - {key} for row in rows[other]]
             upsert(connection, schema.fact_passage, kept)
             queue.mark_due(connection, affected)
@@ -97,9 +109,8 @@ def _align(archive: Archive, key: int) -> set[int]:
 
 def _assess(archive: Archive, key: int) -> None:
     warehouse = archive.workspace.warehouse
-    ready = select(_state.causes).filter_by(document_key=key, is_due=True, is_aligned=True)
     with warehouse.reading() as connection:
-        causes = connection.scalar(ready)
+        causes = connection.scalar(_CAUSES_IF_READY, {"key": key})
     if causes is None:
         return
     assessor = assessor_of(archive, key)
@@ -112,7 +123,8 @@ def _assess(archive: Archive, key: int) -> None:
     def store(connection: Connection) -> None:
         changes.lock(connection)
         # Otherwise something has changed meanwhile, and whoever changed it assesses again.
-        if connection.scalar(ready) == causes and is_current(connection, archive):
+        is_unchanged = connection.scalar(_CAUSES_IF_READY, {"key": key}) == causes
+        if is_unchanged and is_current(connection, archive):
             _store(connection, archive, works, assessments)
             upsert(connection, schema.fact_finding, kept)
             _set_state(connection, key, is_due=False, watched=queue.packed(assessor.watched))
@@ -135,15 +147,15 @@ def _confirmed(archive: Archive, assessor: Assessor, replaced: Work) -> list[Row
 
 
 def _set_state(connection: Connection, key: int, **values: object) -> None:
-    connection.execute(update(schema.etl_screening).filter_by(document_key=key).values(**values))
+    connection.execute(_SET_STATE, {"key": key, **values})
 
 
 def _store(
     connection: Connection, archive: Archive, works: Sequence[Work], assessments: list[Assessment]
 ) -> None:
     for keys in in_groups(work.submission_key for work in works):
-        for table in (schema.fact_finding, schema.fact_screening):
-            connection.execute(delete(table).where(table.c.submission_key.in_(keys)))
+        for statement in _DROP_RESULTS:
+            connection.execute(statement, {"keys": keys})
     upsert(connection, schema.fact_screening, map(_screening_row, assessments))
     upsert(connection, schema.fact_finding, [row for a in assessments for row in _finding_rows(a)])
     if assessments:
@@ -152,8 +164,7 @@ def _store(
             {"document_key": key, "flag_key": dimensions.flag(name), "count": count, "pages": pages}
             for name, count, pages in map(msgspec.structs.astuple, assessments[0].flags)
         ]
-        stale = delete(schema.fact_flag).where(schema.fact_flag.c.flag_key.in_(_OWN_FLAGS))
-        connection.execute(stale.filter_by(document_key=key))
+        connection.execute(_DROP_FLAGS, {"key": key})
         dimensions.write(connection)
         upsert(connection, schema.fact_flag, flags)
 

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from textspur.outcome import TextspurError
 from textspur.readers.parser import Parser
@@ -17,7 +17,9 @@ from textspur.storage.contents import read_extraction
 from textspur.warehouse.schema import dim_document
 from textspur.workspace import Workspace
 
-_KEPT_CHARACTERS = 20_000_000
+# A text that has been aligned takes about 20 bytes a character, and so many more for its arrays.
+_KEPT_CHARACTERS, _OVERHEAD_CHARACTERS = 5_000_000, 3_000
+_STORED = select(*dim_document.c["sha256", "extraction"]).filter_by(document_key=bindparam("key"))
 
 
 class Gone(TextspurError):
@@ -33,22 +35,20 @@ class Texts:
         self._workspace, self._settings = workspace, settings
         self._kept: OrderedDict[int, Prepared] = OrderedDict()
         self._characters = 0
-        # The recipe of the extraction that each document was read from.
-        self.extractions: dict[int, str] = {}
 
     def __getitem__(self, document_key: int) -> Prepared:
         if document_key not in self._kept:
-            prepared = self._kept[document_key] = self._load(document_key)
-            self._characters += len(prepared.document.text)
+            prepared = self._kept[document_key] = self.load(document_key)
+            self._characters += _weight(prepared)
             while self._characters > _KEPT_CHARACTERS and len(self._kept) > 1:
-                self._characters -= len(self._kept.popitem(last=False)[1].document.text)
+                self._characters -= _weight(self._kept.popitem(last=False)[1])
         self._kept.move_to_end(document_key)
         return self._kept[document_key]
 
-    def _load(self, document_key: int) -> Prepared:
-        query = select(*dim_document.c["sha256", "extraction"]).filter_by(document_key=document_key)
+    def load(self, document_key: int) -> Prepared:
+        """Without keeping it."""
         with self._workspace.warehouse.reading() as connection:
-            row = connection.execute(query).first()
+            row = connection.execute(_STORED, {"key": document_key}).first()
         if row is None:
             raise Gone(f"The document {document_key} has been erased.")
         document = read_extraction(self._workspace.store, row.sha256, row.extraction)
@@ -63,8 +63,11 @@ class Texts:
                 f"The text of the document {document_key} is missing from "
                 f"{self._workspace.store.url}. Run `textspur verify --repair`."
             )
-        self.extractions[document_key] = row.extraction
         return Prepared(document, self._settings)
+
+
+def _weight(prepared: Prepared) -> int:
+    return len(prepared.document.text) + _OVERHEAD_CHARACTERS
 
 
 def fingerprints_of(prepared: Prepared) -> Hashes:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from msgspec import Struct
-from sqlalchemy import Connection, func, literal, select
+from sqlalchemy import Connection, bindparam, func, literal, select
 
 from textspur.screening.works import count_unrelated, works_of
 from textspur.settings import Kind, Screening
@@ -31,6 +31,18 @@ _SMALL_ARCHIVE = 1_000
 _SAVE_IDS, _CHANCE = 1 << 24, 1e-7
 _SAVE_ID = "revision_save_id"
 _EXPORT_TIME = timedelta(minutes=1)
+
+_trace, _other = fact_trace.c, fact_trace.alias("other").c
+_asked = (
+    select(_trace.trace_key).where(_trace.trace_key.in_(bindparam("keys"))).distinct().subquery()
+)
+_one_too_many = (
+    select(_other.trace_key).filter_by(trace_key=_asked.c.trace_key).offset(_MOST_HOLDERS)
+)
+_RARE = select(_asked.c.trace_key).where(_one_too_many.limit(1).scalar_subquery().is_(None))
+_HOLDERS = select(*_trace["trace_key", "document_key"]).where(
+    _trace.trace_key.in_(bindparam("keys"))
+)
 
 # When a file says it was created, and last changed.
 Dates = tuple[datetime | None, datetime | None]
@@ -86,11 +98,9 @@ def shared_traces(
     for document, kinds in shared.items():
         if _SAVE_ID in kinds and _is_chance(connection, document, save_ids, len(kinds[_SAVE_ID])):
             del kinds[_SAVE_ID]
-        if "created" in kinds and not any(
-            map(
-                _was_edited,
-                (dates or _dates(connection, document_key), _dates(connection, document)),
-            )
+        if "created" in kinds and not (
+            _was_edited(dates or _dates(connection, document_key))
+            or _was_edited(_dates(connection, document))
         ):
             del kinds["created"]  # an office exports a whole pile in the same second
         found = sorted(map(_summed, kinds.values()), key=lambda one: (-one.weight, one.kind))
@@ -102,15 +112,10 @@ def shared_traces(
 
 def _holders(connection: Connection, trace_keys: Iterable[int]) -> dict[int, set[int]]:
     """The documents that hold each trace, unless there are very many. Those cost no more."""
-    column, other = fact_trace.c.trace_key, fact_trace.alias("other")
     holders = defaultdict(set)
     for keys in in_groups(trace_keys):
-        asked = select(column).where(column.in_(keys)).distinct().subquery()
-        one_too_many = select(other.c.trace_key).where(other.c.trace_key == asked.c.trace_key)
-        probe = one_too_many.limit(1).offset(_MOST_HOLDERS).scalar_subquery()
-        rare = connection.scalars(select(asked.c.trace_key).where(probe.is_(None))).all()
-        rows = connection.execute(select(column, fact_trace.c.document_key).where(column.in_(rare)))
-        for key, document in rows:
+        rare = connection.scalars(_RARE, {"keys": keys}).all()
+        for key, document in connection.execute(_HOLDERS, {"keys": rare}):
             holders[key].add(document)
     return holders
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, time
+from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Result, bindparam, select
 
 from textspur.labels import Claim, Labels
 from textspur.names import could_be
@@ -14,6 +15,18 @@ from textspur.settings import Kind, Semesters
 from textspur.warehouse.dimensions import collection_key, course_key
 from textspur.warehouse.schema import dim_collection, fact_submission
 from textspur.warehouse.writes import in_groups
+
+_submission = fact_submission.c
+_WORKS = (
+    select(*_submission["submission_key", "file_key", "document_key", "version", "is_current"])
+    .add_columns(*_submission["path", "labels", "status"])
+    .add_columns(dim_collection.c.name.label("collection"), dim_collection.c.kind)
+    .join_from(fact_submission, dim_collection)
+    .where(_submission.document_key.is_not(None))
+    .order_by(_submission.submission_key)
+)
+_OF_DOCUMENTS = _WORKS.where(_submission.document_key.in_(bindparam("keys")))
+_OF_FILE = _WORKS.where(_submission.file_key == bindparam("key"))
 
 
 class Work(msgspec.Struct, kw_only=True):
@@ -108,23 +121,25 @@ def _is_before(ours: Labels, theirs: Labels, months: Semesters) -> bool:
 def works_of(connection: Connection, document_keys: Iterable[int]) -> dict[int, list[Work]]:
     works = defaultdict(list)
     for keys in in_groups(set(document_keys)):
-        for work in select_works(connection, fact_submission.c.document_key.in_(keys)):
+        for work in _works(connection.execute(_OF_DOCUMENTS, {"keys": keys})):
             works[work.document_key].append(work)
     return works
 
 
+def versions_of(connection: Connection, file_key: int) -> list[Work]:
+    return _works(connection.execute(_OF_FILE, {"key": file_key}))
+
+
 def select_works(connection: Connection, *conditions: ColumnElement[bool]) -> list[Work]:
-    names = "submission_key file_key document_key version is_current path labels status".split()
-    query = (
-        select(*(fact_submission.c[name] for name in names))
-        .add_columns(dim_collection.c.name.label("collection"), dim_collection.c.kind)
-        .join_from(fact_submission, dim_collection)
-        .where(fact_submission.c.document_key.is_not(None), *conditions)
-        .order_by(fact_submission.c.submission_key)
-    )
+    return _works(connection.execute(_WORKS.where(*conditions)))
+
+
+def _works(rows: Result[*tuple[Any, ...]]) -> list[Work]:
+    names = list(rows.keys())
+    records = (dict(zip(names, row, strict=True)) for row in rows)
     return [
-        Work(**{**row, "kind": Kind(row["kind"]), "labels": _LABELS.decode(row["labels"])})
-        for row in connection.execute(query).mappings()
+        Work(**one | {"kind": Kind(one["kind"]), "labels": _LABELS.decode(one["labels"])})
+        for one in records
     ]
 
 

@@ -8,6 +8,7 @@ import time
 from typing import Literal
 
 import msgspec
+import numpy as np
 from sqlalchemy import select
 
 from textspur.screening.archive import Archive
@@ -62,14 +63,15 @@ def index(workspace: Workspace, name: str, batching: Batching) -> list[Lot]:
         .where(etl_screening.c.is_due)
     )
     with workspace.warehouse.reading() as connection:
-        due = connection.execute(query.order_by(_key)).all()
-    groups = list(cut(due, lambda row: _DOCUMENT_WEIGHT + row[1], batching))
-    # The lots cover all keys, since a match makes an older document due as well.
-    firsts = [0, *(group[0][0] for group in groups[1:]), _KEYS]
-    lots = [
-        Lot(run, str(firsts[number]), str(firsts[number + 1] - 1), len(group))
-        for number, group in enumerate(groups)
-    ]
+        rows = connection.execute(query.order_by(_key).execution_options(yield_per=10_000))
+        keys, characters = np.fromiter(map(tuple, rows), (np.int64, 2)).T
+    groups = cut(range(len(keys)), lambda row: _DOCUMENT_WEIGHT + int(characters[row]), batching)
+    lots, first = [], 0
+    for group in groups:
+        # The lots cover all keys, since a match makes an older document due as well.
+        after = int(keys[group[-1] + 1]) if group[-1] + 1 < len(keys) else _KEYS
+        lots.append(Lot(run, str(first), str(after - 1), len(group)))
+        first = after
     record = Lots(lots + [lot.aligned() for lot in lots], time.perf_counter() - started)
     workspace.store.write(lots_key(run), msgspec.json.encode(record))
     return lots

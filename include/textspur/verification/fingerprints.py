@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-import numpy as np
 from sqlalchemy import select
 
 from textspur.outcome import TextspurError
@@ -24,8 +23,6 @@ from textspur.warehouse.schema import (
 from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
 
-_POSTINGS_AT_A_TIME = 1 << 22
-
 
 def find(workspace: Workspace) -> Iterator[Fault]:
     with workspace.warehouse.exclusively(indexing.INDEX):
@@ -38,8 +35,8 @@ def find(workspace: Workspace) -> Iterator[Fault]:
             )
             known = set(connection.scalars(select(dim_document.c.document_key)))
             known.update(connection.scalars(select(etl_erasure.c.document_key)))
-    # A segment stays mapped even if it is merged away meanwhile.
-    damaged = [name for name, one in segments.items() if not (one and _is_in_order(one))]
+    # A segment stays open even if it is merged away meanwhile.
+    damaged = [name for name, one in segments.items() if not (one and one.is_in_order())]
     for name in damaged:
         yield Fault(Kind.SEGMENT_DAMAGED, f"fingerprints/{name}", subject=name)
     wrong = {key for key, count in copies.items() if count > 1}.union(overlooked)
@@ -68,15 +65,6 @@ def _segments(workspace: Workspace) -> dict[str, Segment | None]:
         with suppress(TextspurError):
             segments[name] = open_segment(workspace.store, name)
     return segments
-
-
-def _is_in_order(segment: Segment) -> bool:
-    """Keys and postings are stored in rising order, which a block of other bytes would break."""
-    postings, step = segment.postings, _POSTINGS_AT_A_TIME
-    slices = (postings[start : start + step + 1] for start in range(0, len(postings), step))
-    return bool(np.all(segment.starts[1:] >= segment.starts[:-1])) and all(
-        np.all(numbers[1:] > numbers[:-1]) for numbers in (segment.keys, *slices)
-    )
 
 
 def _named(workspace: Workspace, document_keys: Iterable[int]) -> list[Fault]:
