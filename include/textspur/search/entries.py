@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import msgspec
@@ -22,7 +22,7 @@ from textspur.search.schema import (
     field_name,
     tag,
 )
-from textspur.search.words import WORDS, links, lowered, plain
+from textspur.search.words import links, lowered, plain, spaced
 from textspur.storage.contents import read_extraction
 from textspur.warehouse import schema
 from textspur.warehouse.clippings_schema import fact_article, fact_page, fact_picture
@@ -108,15 +108,15 @@ def _indexed(
     foreign: Sequence[Row],
 ) -> tantivy.Document:
     text, page_starts = _plain_pages(document) if document else ("", [])
-    values = {name: [lowered(value) for value in found] for name, found in fields.items()}
+    values = {name: [spaced(lowered(value)) for value in found] for name, found in fields.items()}
     # A name in the text must not outrank the text, as metadata does.
     declared = (found for name, found in values.items() if name not in NAMED)
     metadata = list(dict.fromkeys(value for found in declared for value in found))
     own = [row.language_key] if row.language_key else []
-    body, unsure = lowered(text), [ANY_LANGUAGE] * (len(text) < _SURE_CHARACTERS)
+    body, unsure = spaced(lowered(text)), [ANY_LANGUAGE] * (len(text) < _SURE_CHARACTERS)
     parts = [
         *((language, body) for language in {*own, *(_USUAL_LANGUAGES if unsure else ())}),
-        *((language, lowered(plain(part))) for language, part in foreign),
+        *((language, spaced(lowered(plain(part)))) for language, part in foreign),
         *((language, " ".join(metadata)) for language in {*own, *_USUAL_LANGUAGES}),
     ]
     languages = sorted({*own, *(language for language, _ in foreign), *unsure})
@@ -129,11 +129,11 @@ def _indexed(
         "text": body,
         "metadata": metadata,
         "tagged": [
-            " ".join(tag(name) + word for word in WORDS.analyze(value))
+            " ".join(tag(name) + word for word in value.split())
             for name, found in values.items()
             for value in found
         ],
-        "links": list(set().union(*(links(part, language) for language, part in parts))),
+        "links": list(chain.from_iterable(links(part.split(), its) for its, part in parts)),
         "collection_key": row.collection_key,
         "course_key": [row.course_key] if row.course_key else [],
         "fields": list(fields),

@@ -16,7 +16,6 @@ from textspur.outcome import TextspurError
 from textspur.search.entries import INDEXED, documents
 from textspur.search.position import Position, changed, changes_since, latest
 from textspur.search.schema import SCHEMA, VERSION
-from textspur.search.words import WORDS
 from textspur.settings import home
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.writes import in_groups
@@ -154,9 +153,7 @@ class Index:
         return found
 
     def _rewrite(self, state: State, keys: Collection[int]) -> None:
-        index = self.open(state)
-        index.register_tokenizer("words", WORDS)
-        writer = index.writer(_WRITER_BYTES, num_threads=1)
+        writer = self.open(state).writer(_WRITER_BYTES, num_threads=1)
         try:
             for group in in_groups(sorted(keys), 100):
                 for key in group:

@@ -145,6 +145,11 @@ class _Matcher:
 
     def _in_any_form(self, forms: Forms, field: str, prefix: str) -> Query:
         phrase = self._phrase
+        if len(forms) == 1 and (starts := self._vocabulary.starts(phrase.words[0])):
+            return one_of(
+                Query.fuzzy_term_query(SCHEMA, field, prefix + one, 0, prefix=True)
+                for one in starts
+            )
         patterns = [
             prefix + (any_of(choices) if choices else "".join(wildcard(word)))
             for word, choices in zip(phrase.words, forms, strict=True)

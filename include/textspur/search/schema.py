@@ -57,8 +57,8 @@ def _schema() -> Schema:
     builder = SchemaBuilder()
     builder.add_integer_field("key", indexed=True, fast=True)
     builder.add_bytes_field("entry", stored=True)
-    builder.add_text_field("text", tokenizer_name="words")
-    builder.add_text_field("metadata", tokenizer_name="words")
+    builder.add_text_field("text", tokenizer_name="whitespace")
+    builder.add_text_field("metadata", tokenizer_name="whitespace")
     builder.add_text_field("tagged", tokenizer_name="whitespace")
     builder.add_text_field("links", tokenizer_name="raw", index_option="basic")
     for name in ("collection_key", "course_key"):

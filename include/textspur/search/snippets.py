@@ -17,7 +17,7 @@ from textspur.search.queries import Forms, forms_of
 from textspur.search.schema import ANY_LANGUAGE, NAMED, Entry
 from textspur.search.syntax import Phrase
 from textspur.search.vocabulary import Vocabulary
-from textspur.search.words import LONGEST_WORD, UNSPACED, WORDS, lowered
+from textspur.search.words import LONGEST_WORD, UNSPACED, lowered, spaced
 
 _BEFORE, _LENGTH = 70, 240
 _MOST_PHRASES, _MOST_MATCHES = 12, 30
@@ -45,6 +45,7 @@ class Highlighter:
     def __init__(self, phrases: Iterable[Phrase], vocabulary: Vocabulary) -> None:
         self._phrases = list(dict.fromkeys(phrases))[:_MOST_PHRASES]
         self._all_languages = tuple(vocabulary.languages)
+        self._starts = vocabulary.starts
         self._forms = cache(lambda phrase, languages: forms_of(phrase, vocabulary, languages))
 
     def snippet(self, entry: Entry) -> Snippet:
@@ -73,7 +74,8 @@ class Highlighter:
             forms = self._forms(phrase, languages)
             if phrase.edits:
                 forms = (forms[0] + _near(phrase, lower),)
-            pattern = _pattern(phrase, forms, letter)
+            starts = self._starts(phrase.words[0]) if len(forms) == 1 else ()
+            pattern = _starting(starts, letter) if starts else _pattern(phrase, forms, letter)
             first = pattern.search(lower)
             if phrase.slop and not first:  # its words have changed places, so one has to do
                 at = phrase.words.index(max(phrase.words, key=len))
@@ -88,17 +90,23 @@ class Highlighter:
 
 
 @lru_cache(maxsize=256)
-def _pattern(phrase: Phrase, forms: Forms, letter: str) -> re.Pattern[str]:
-    """Where it can, a word starts with a letter and only then looks behind.
+def _starting(starts: tuple[str, ...], letter: str) -> re.Pattern[str]:
+    return re.compile(
+        f"(?:{'|'.join(_opening(one, letter) for one in starts)}){letter}{{0,{LONGEST_WORD}}}+"
+    )
 
-    `re` then skips ahead to that letter instead of trying every position.
-    """
+
+def _opening(form: str, letter: str) -> str:
+    """It looks behind afterwards, so that `re` skips ahead instead of trying every position."""
+    return f"{literal(form)}(?<!{letter}.{{{len(form)}}})"
+
+
+@lru_cache(maxsize=256)
+def _pattern(phrase: Phrase, forms: Forms, letter: str) -> re.Pattern[str]:
     ends = f"(?!{letter})"
 
     def whole(form: str) -> str:
-        if _UNSPACED.match(form):
-            return form
-        return f"{literal(form)}(?<!{letter}.{{{len(form)}}}){ends}"
+        return form if _UNSPACED.match(form) else _opening(form, letter) + ends
 
     def wild(word: str) -> str:
         pieces = wildcard(word, letter, f"{letter}{{0,{LONGEST_WORD}}}")
@@ -119,7 +127,7 @@ def _near(phrase: Phrase, text: str) -> tuple[str, ...]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    words = set(WORDS.analyze(" ".join(set(text.split()))))
+    words = set(spaced(text).split())
     found = extract(
         phrase.words[0], sorted(words), scorer=OSA.distance, score_cutoff=phrase.edits, limit=20
     )

@@ -13,7 +13,7 @@ from textspur.search.schema import FACETS, KNOWN_FIELDS, NAMED, SCHEMA, Entry, f
 from textspur.search.snippets import Highlighter
 from textspur.search.syntax import Anything, Hint, Node, Parser, Phrase
 from textspur.search.vocabulary import Vocabulary
-from textspur.search.words import WORDS, lowered, plain
+from textspur.search.words import lowered, plain, words_of
 
 MOST_CONDITIONS = 12
 _FACET_VALUES, _MOST_FIELDS = 10, 300
@@ -67,7 +67,7 @@ class View:
         query = self._compiled(node, parser)
         if narrowed:
             query = all_of([query, worth(all_of(narrowed), 0)])
-        names = (WORDS.analyze(lowered(chosen[name])) for name in NAMED if name in chosen)
+        names = (words_of(chosen[name]) for name in NAMED if name in chosen)
         shown = [*sought(node), *(Phrase(tuple(words), "text", False) for words in names if words)]
         results = self._results(query, shown, limit, offset, parser.hints)
         if with_facets and results.total:

@@ -1,20 +1,23 @@
 """The words of the archive that a typed word stands for."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from math import log
 
 from tantivy import Searcher
 
 from textspur.language.words import lemma
 from textspur.search.schema import Entry
-from textspur.search.words import SPELLING, WORDS, lemmas, lowered, spellings
+from textspur.search.words import SPELLING, folded, lemmas, spellings, words_of
 
 # Each has a word list in memory, and a form is looked up in each.
 _MOST_LANGUAGES, _MOST_FORMS = 12, 60
 _CANDIDATE_WORDS, _TELLING_WORDS = 1_500, 30
+_START = re.compile(r"([^*?]+)\*")
+_UMLAUT = re.compile("[äöü]")
 
 
 class Vocabulary:
@@ -23,6 +26,7 @@ class Vocabulary:
     def __init__(self, searcher: Searcher) -> None:
         self.searcher = searcher
         self._spelt = lru_cache(10_000)(self._look_up_spellings)
+        self.starts = lru_cache(1_000)(self._look_up_starts)
         self._inflected = lru_cache(10_000)(self._look_up_inflections)
 
     def documents_with(self, word: str) -> int:
@@ -34,7 +38,7 @@ class Vocabulary:
 
     def telling_words(self, entry: Entry) -> list[str]:
         """Frequent in this document, rare in the archive, and yet in some other document."""
-        counts, weights = Counter(WORDS.analyze(lowered(entry.text))), {}
+        counts, weights = Counter(words_of(entry.text)), {}
         for word, count in counts.most_common(_CANDIDATE_WORDS):
             if len(word) > 2 and word.isalpha() and (documents := self.documents_with(word)) > 1:
                 weights[word] = (1 + log(count)) * self.rarity(documents)
@@ -47,6 +51,20 @@ class Vocabulary:
         """The word itself, its spellings, and its inflections in these languages."""
         found = chain(self._spelt(word), *(self._inflected(word, one) for one in languages))
         return tuple(dict.fromkeys(found))[:_MOST_FORMS]
+
+    def _look_up_starts(self, pattern: str) -> tuple[str, ...]:
+        """For such as `mul*`, how the archive spells that start. Nothing for other patterns.
+
+        A regular expression with all accents takes longer to compile than the search to run.
+        """
+        if not (typed := _START.fullmatch(pattern)):
+            return ()
+        found = spellings(typed[1], ())
+        for start in list(found):
+            links = self.searcher.terms_with_prefix("links", SPELLING + start)
+            heads = {link.partition(" ")[2][: len(start)] for link, _ in links}
+            found.update(filter(None, (_spelling_of(start, head) for head in heads)))
+        return tuple(sorted({typed[1], *found}))
 
     def _look_up_spellings(self, word: str) -> list[str]:
         return [word, *self._linked(SPELLING, spellings(word, self.languages))]
@@ -73,3 +91,11 @@ class Vocabulary:
     def _size(self) -> int:
         """With the documents that are marked as deleted, as in `documents_with`."""
         return self.searcher.doc_freq("fields", "path")
+
+
+def _spelling_of(start: str, word: str) -> str | None:
+    """The shortest beginning of `word` that reads as `start`."""
+    for head in accumulate(word):
+        if any(folded(one).startswith(start) for one in (head, _UMLAUT.sub(r"\g<0>e", head))):
+            return head
+    return None
