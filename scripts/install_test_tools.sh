@@ -11,8 +11,9 @@ if command -v micromamba >/dev/null; then
   conda() { micromamba create --yes --quiet --channel conda-forge --prefix "$@"; }
   ls .servers/bin/{mysqld,mysqladmin,weed,redis-server,docker-compose} &>/dev/null ||
     conda "$PWD/.servers" mysql-server mysql-client seaweedfs redis-server docker-compose
+  # Only the models' data is used, so their Python need not be ours: conda-forge's spaCy lags.
   [ -d .servers/models ] ||
-    conda "$PWD/.servers/models" --no-deps "python=$(<.python-version)" spacy-model-{de_core_news,en_core_web}_md=3.8
+    conda "$PWD/.servers/models" --no-deps python=3.12 spacy-model-{de_core_news,en_core_web}_md=3.8
 else
   # The -core package starts no service.
   packages+=(mariadb-server-core redis-server)
