@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from textspur.warehouse.schema import etl_change, etl_cursor
 from textspur.warehouse.writes import upsert
 
 _WRITER = "writer"
+_CURSOR = select(etl_cursor.c.change_id).filter_by(name=bindparam("name"))
 
 
 def lock(connection: Connection) -> int:
@@ -33,7 +34,7 @@ def append(connection: Connection, changed: Iterable[tuple[int, int | None]]) ->
 
 def follower(connection: Connection, reader: str) -> int | None:
     """The last change that a reader has seen. With another `job:recipe`, it has seen none."""
-    return connection.scalar(select(etl_cursor.c.change_id).filter_by(name=reader))
+    return connection.scalar(_CURSOR, {"name": reader})
 
 
 def advance(connection: Connection, reader: str, change_id: int) -> None:
