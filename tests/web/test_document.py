@@ -102,4 +102,6 @@ def test_a_page_that_hangs_or_crashes_costs_only_itself(tmp_path, monkeypatch):
             with pytest.raises(Refusal) as refused:
                 painter.view(Question("bad", 1), lambda fault=fault: fault)
             assert refused.value.reason is reason
+            # Only the hang needs a short limit. A busy machine must not fail the rest.
+            monkeypatch.setattr(painter, "_limits", Limits())
         assert painter.view(Question("good", 1), lambda: pdf("Fine.")).image

@@ -95,6 +95,14 @@ def test_guessing_is_throttled_but_locks_nobody_else_out(site, monkeypatch):
     assert log_in(guesser).status_code == 303
 
 
+def test_the_addresses_of_one_ipv6_subscriber_are_throttled_as_one(site, monkeypatch):
+    senders = []
+    monkeypatch.setattr(accounts_secrets, "check_password", lambda *its: senders.append(its[-1]))
+    for host in ("2001:db8::1", "2001:db8::2"):
+        log_in(site.anonymous(client=(host, 1)))
+    assert senders == ["2001:db8::/64"] * 2
+
+
 def test_guesses_at_once_do_not_slip_past_the_throttle(any_warehouse, site):
     site.account("eva", password=PASSWORD)
     with ThreadPoolExecutor(12) as pool:

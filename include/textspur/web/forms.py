@@ -18,5 +18,6 @@ def _line(text: str) -> str:
     return " ".join(_lines(text).split())
 
 
+Text = Annotated[str, Form()]
 Line = Annotated[str, Form(), AfterValidator(_line)]
 Lines = Annotated[str, Form(), AfterValidator(_lines)]

@@ -5,9 +5,11 @@ from fastapi import APIRouter, Request, Response
 from textspur.warehouse import accounts
 from textspur.warehouse import accounts_secrets as secrets
 from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
-from textspur.web.pages.login import Text, address, start_session
+from textspur.web.forms import Text
+from textspur.web.pages.login import start_session
 from textspur.web.problem import Problem
 from textspur.web.rendering import redirect, render
+from textspur.web.visitors import sender
 
 router = APIRouter(prefix="/account")
 
@@ -31,7 +33,7 @@ def change_password(
             raise accounts.AccountError("not_repeated")
         hashed = secrets.hash_password(password)
         if not secrets.check_password(
-            workspace.warehouse, viewer.account, current, address(request)
+            workspace.warehouse, viewer.account, current, sender(request)
         ):
             raise accounts.AccountError("wrong_password")
     except accounts.AccountError as error:

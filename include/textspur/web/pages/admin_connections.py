@@ -15,7 +15,7 @@ from textspur.sources.walk import walk
 from textspur.warehouse.sources import known_sources
 from textspur.web import console
 from textspur.web.context import SharedWorkspace
-from textspur.web.pages.login import Text
+from textspur.web.forms import Text
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
 from textspur.workspace import Workspace

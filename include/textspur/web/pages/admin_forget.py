@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from textspur.erasure.leftovers import clear_leftovers, unfinished
 from textspur.erasure.rows import erase_rows
 from textspur.erasure.selection import NoSelection, Preview, Target, preview
 from textspur.web.context import SharedWorkspace, log_access
+from textspur.web.forms import Text
 from textspur.web.rendering import redirect, render
 from textspur.workspace import Workspace
 
 router = APIRouter(prefix="/admin/forget")
-Text = Annotated[str, Form()]
 _MOST_ROWS = 200
 
 

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from textspur.web import console
 from textspur.web.console.mysql import setup_statements
 from textspur.web.context import SharedWorkspace, log_access
-from textspur.web.pages.login import Text
+from textspur.web.forms import Text
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
 

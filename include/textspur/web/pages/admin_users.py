@@ -12,7 +12,7 @@ from textspur.warehouse.accounts import AccountError, Role, Scope
 from textspur.warehouse.accounts_schema import app_account
 from textspur.warehouse.schema import dim_collection, dim_course
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
-from textspur.web.pages.login import Text
+from textspur.web.forms import Text
 from textspur.web.paging import PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.rendering import redirect, render

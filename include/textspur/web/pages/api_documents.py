@@ -7,7 +7,6 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 
 from textspur.runner.adding import Effect
-from textspur.storage.contents import read_extraction
 from textspur.warehouse.dimensions import collection_key
 from textspur.warehouse.schema import dim_document, fact_submission
 from textspur.warehouse.writes import now
@@ -23,6 +22,7 @@ from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
 from textspur.web.paging import PageNumber, paginate
 from textspur.web.problem import Problem
 from textspur.web.receiving import Addition, ReceivedBody, described, in_turn
+from textspur.web.record import document_of
 from textspur.workspace import Workspace
 
 router = APIRouter(prefix="/api/documents")
@@ -106,8 +106,6 @@ def document(
     if row is None:
         raise Problem(404)
     log_access(request, "view", submission_key)
-    read = None
-    if text and row.extraction:
-        read = read_extraction(workspace.store, row.sha256, row.extraction)
+    read = document_of(workspace, row) if text else None
     fields = document_fields(viewer, row)
     return WholeDocument(**fields, metadata=row.metadata, text=read.text if read else None)

@@ -119,7 +119,7 @@ def findings(
         .join(there, there.c.collection_key == theirs.c.collection_key)
         .where(is_on_record(ours), viewer.sees(), viewer.sees_finding(theirs))
         .where(finding.share >= min_share)
-        .order_by(finding.share.desc(), *fact_finding.primary_key)
+        .order_by(*(one.desc() for one in (finding.share, *fact_finding.primary_key)))
     )
     if collection:
         query = query.where(ours.c.collection_key == collection_key(collection))

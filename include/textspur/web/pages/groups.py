@@ -6,7 +6,7 @@ from sqlalchemy import select
 from textspur.warehouse.schema import dim_course, fact_submission
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
 from textspur.web.grouping import MOST_DRAWN, groups_of
-from textspur.web.paging import PageNumber
+from textspur.web.paging import PageNumber, page_of
 from textspur.web.problem import Problem
 from textspur.web.rendering import render
 
@@ -30,13 +30,5 @@ def show(
             raise Problem(404)
         groups = groups_of(connection, viewer, course_key)
     log_access(request, "groups", detail=str(course_key))
-    first = (page - 1) * _GROUPS_A_PAGE
-    return render(
-        request,
-        "groups.html",
-        course=course,
-        groups=list(enumerate(groups, 1))[first : first + _GROUPS_A_PAGE],
-        page=page,
-        has_next=len(groups) > first + _GROUPS_A_PAGE,
-        most_drawn=MOST_DRAWN,
-    )
+    shown = page_of(list(enumerate(groups, 1)), page, _GROUPS_A_PAGE)
+    return render(request, "groups.html", course=course, groups=shown, most_drawn=MOST_DRAWN)

@@ -1,9 +1,8 @@
 """Logging in and out, and the health check."""
 
 import re
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 
@@ -13,12 +12,13 @@ from textspur.warehouse.accounts import account_named
 from textspur.warehouse.accounts_schema import app_account
 from textspur.web import cookies
 from textspur.web.context import SharedWorkspace, log_access
+from textspur.web.forms import Text
 from textspur.web.problem import Problem
 from textspur.web.rendering import redirect, render
 from textspur.web.viewer import Viewer
+from textspur.web.visitors import sender
 
 router = APIRouter()
-Text = Annotated[str, Form()]
 # A browser reads // and /\ as the start of another host, and drops tabs and line ends first.
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -43,7 +43,7 @@ def log_in(
     if request.app.state.airflow_login:
         raise Problem(404)
     try:
-        if secrets.check_password(workspace.warehouse, name, password, address(request)):
+        if secrets.check_password(workspace.warehouse, name, password, sender(request)):
             response = redirect(request, next if _OWN_PATH.fullmatch(next) else "/")
             request.state.viewer = start_session(request, response, name)
             log_access(request, "login")
@@ -80,7 +80,3 @@ def start_session(request: Request, response: Response, name: str) -> Viewer:
     cookies.set_cookie(request, response, cookies.SESSION, secret)
     with warehouse.reading() as connection:
         return Viewer.of(account_named(connection, name), request.state.language)
-
-
-def address(request: Request) -> str:
-    return request.client.host if request.client else ""

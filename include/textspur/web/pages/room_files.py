@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 from textspur.dossiers.catalogue import Page, Picture
 from textspur.web.basket import basket_of, pages_in
 from textspur.web.context import Key, SharedWorkspace, log_access
-from textspur.web.downloads import attachment, download
+from textspur.web.downloads import attachment, download, stored
 from textspur.web.problem import Problem
 from textspur.web.room import CurrentRoom
 from textspur.workspace import Workspace
@@ -76,7 +76,7 @@ def article_file(
 ) -> Response:
     with workspace.warehouse.reading() as connection:
         article = room.for_staff().article(connection, article_key)
-    content = _stored(workspace, article.pdf if ending == "pdf" else article.tei)
+    content = stored(workspace, article.pdf if ending == "pdf" else article.tei)
     log_access(request, "download", article_key, detail=ending)
     stem = "-".join(re.findall(r"\w+", article.title or ""))[:60] or "article"
     return download(content, f"{stem}.{ending}", _TYPES[ending])
@@ -120,13 +120,4 @@ def _picture(page: Page, index: int) -> Picture:
 
 
 def _jpeg(workspace: Workspace, key: str | None) -> Response:
-    return Response(_stored(workspace, key), media_type="image/jpeg")
-
-
-def _stored(workspace: Workspace, key: str | None) -> bytes:
-    if not key:
-        raise Problem(404)
-    try:
-        return workspace.store.read(key)
-    except FileNotFoundError:
-        raise Problem(404) from None
+    return Response(stored(workspace, key), media_type="image/jpeg")
