@@ -221,11 +221,11 @@ def test_an_examiners_date_orders_only_the_work_that_is_granted(bot, site):
     expected = {("own", "old.txt", "source_earlier"), ("old", "other.txt", "unknown")}
     add(eva, text, submitted="2019-05-01", **old)
     assert findings() == expected
-    add(eva, id="old", course="Logic", semester="WS2015", mode="replace")
+    add(eva, id="old", course="Logic", submitted="2015-05-01")
     assert findings() == expected
     refused = post(eva, id="own", course="Logic", submitted="2001-01-01", status=403)
     assert refused["error"] == "not_own_date"
-    add(bot, id="old", course="Logic", submitted="2019-05-01", mode="replace")
+    add(bot, text, submitted="2019-05-01", mode="replace", **old)
     assert findings() == {(one, "old.txt", "source_earlier") for one in ("own", "other")}
 
 

@@ -9,7 +9,6 @@ from typing import IO, NamedTuple
 
 import msgspec
 from fastapi import Request
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from textspur.labels import Claim, Labels
@@ -52,7 +51,8 @@ def add(request: Request, workspace: Workspace, body: Body, received: datetime) 
     given = Given(fields.labels(), fields.id or None, fields.extras, fields.mode == "replace")
     if not viewer.is_admin:
         _require_grant(workspace, viewer, fields)
-        given = _as_examiners_word(workspace, fields, given, has_bytes=bool(body.stream))
+        if fields.semester or fields.submitted or given.replaces:
+            _require_own_date(workspace, fields)
     upload = Upload(
         collection=fields.collection,
         kind=fields.kind,
@@ -138,20 +138,13 @@ def _claim(viewer: Viewer, arrived: datetime) -> Claim | None:
     return None if viewer.is_admin else Claim(grants, arrived)
 
 
-def _as_examiners_word(
-    workspace: Workspace, fields: Addition, given: Given, has_bytes: bool
-) -> Given:
-    """A file that came from a share or an admin is a source by its date, which has to stand."""
-    if not (fields.semester or fields.submitted or given.replaces):
-        return given
+def _require_own_date(workspace: Workspace, fields: Addition) -> None:
+    """The date of a file from a share or an admin holds against everybody's work."""
     query = select(fact_submission.c.labels).where(with_id(fields.collection, fields.id or ""))
     with workspace.warehouse.reading() as connection:
         claims = [msgspec.json.decode(one, type=Labels).claim for one in connection.scalars(query)]
     if fields.path or None in claims:
         raise Problem(403, "upload.error.not_own_date")
-    if has_bytes or not claims:
-        return given
-    return replace(given, labels=replace(given.labels, claim=claims[0]))
 
 
 def _require_grant(workspace: Workspace, viewer: Viewer, fields: Addition) -> None:
