@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, case, func, select
 
 from textspur.document import Document, Flag
 from textspur.report.audience import Audience
@@ -53,13 +53,14 @@ def holdings(connection: Connection, work: Work, audience: Audience) -> list[Hol
     submission = fact_submission.c
     query = (
         select(dim_collection.c.name, dim_collection.c.kind, func.count())
+        .add_columns(func.count(case((audience.sees, 1))))
         .join_from(fact_submission, dim_collection)
         .where(submission.is_current, submission.document_key.is_not(None))
         .where(submission.file_key != work.file_key)
         .group_by(*dim_collection.c["name", "kind"])
         .order_by(dim_collection.c.name)
     )
-    granted = connection.execute(query.where(audience.sees))
-    found = [Holding(name, Kind(kind), files) for name, kind, files in granted]
-    others = sum(files for *_, files in connection.execute(query.where(~audience.sees)))
+    rows = connection.execute(query).all()
+    found = [Holding(name, Kind(kind), granted) for name, kind, _, granted in rows if granted]
+    others = sum(files - granted for *_, files, granted in rows)
     return [*found, Holding(None, None, others)] if others else found

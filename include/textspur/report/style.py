@@ -1,11 +1,14 @@
 """The departure of style along a text, as a line in a box of 100 by 100."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from msgspec import Struct
 
 from textspur.document import Document
 from textspur.enrichment.style import LIMIT, Stretch, style_of
+from textspur.storage.contents import read_extraction
+from textspur.workspace import Workspace
 
 _MOST_POINTS, _MARGIN = 300, 6
 # The least range, so that an even text looks even.
@@ -23,6 +26,13 @@ class StylePlot(Struct):
     points: str
     limit: float
     bands: list[Band]
+
+
+@lru_cache(maxsize=64)
+def stored_style_plot(workspace: Workspace, sha256: str, extraction: str) -> StylePlot | None:
+    """Kept for whoever turns the pages and then takes the report. It holds no passage of text."""
+    document = read_extraction(workspace.store, sha256, extraction)
+    return style_plot(document) if document else None
 
 
 def style_plot(document: Document) -> StylePlot | None:

@@ -18,7 +18,7 @@ from textspur.report.circumstances import holdings, pages_without_text, person_f
 from textspur.report.excerpts import marked
 from textspur.report.passages import chapters, exclusions
 from textspur.report.sources import Source, Sources
-from textspur.report.style import style_plot
+from textspur.report.style import stored_style_plot, style_plot
 from textspur.report.templating import templates
 from textspur.screening import asking
 from textspur.screening.archive import Archive
@@ -81,6 +81,10 @@ def write_report(
     # For a file that is only being checked, its twin in the archive may be the very same work.
     twins = [one for one in sources.listed if one.match.is_identical and not work.submission_key]
     ranked = sources.listed[len(twins) :]
+    if sha256 and document.extraction:
+        style = stored_style_plot(archive.workspace, sha256, document.extraction)
+    else:
+        style = style_plot(document)
     template = templates(Path(__file__).parent / "templates", audience.language)
     html = template.get_template("report.html").render(
         assessment=assessment,
@@ -99,7 +103,7 @@ def write_report(
         flags=[*((flag, []) for flag in (*document.flags, *assessment.flags)), *strangers],
         unread=pages_without_text(document),
         compared=compared,
-        style=style_plot(document),
+        style=style,
         deep=asking.deep_coverage(archive.workspace) if assessment.is_deep else None,
         settings=archive.settings,
         stretches=partial(bar.stretches, document),

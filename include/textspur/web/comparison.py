@@ -1,11 +1,13 @@
 """One finding, and one part of one of its passages on both sides."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import select
 
 from textspur.document import Document
 from textspur.readers.formats import DRAWN_FORMATS
@@ -14,9 +16,12 @@ from textspur.report.excerpts import Excerpt, Span, marked, next_word, parts_of
 from textspur.report.sources import SHOWN_WITH_SOURCE, Sources
 from textspur.reuse.passage import Passage
 from textspur.screening import asking
-from textspur.screening.assessment import Assessor
+from textspur.screening.archive import Archive
+from textspur.screening.assessment import Assessment, Assessor
 from textspur.screening.passages import stored_passages
 from textspur.settings import Kind
+from textspur.warehouse import changes
+from textspur.warehouse.schema import etl_screening
 from textspur.web.problem import Problem
 from textspur.web.viewer import Viewer
 from textspur.workspace import Workspace
@@ -40,21 +45,20 @@ class Comparison:
     def __init__(self, workspace: Workspace, viewer: Viewer, key: int, source_key: int) -> None:
         with workspace.warehouse.reading() as connection:
             viewer.submission(connection, key)
-        work, other = (asking.find_work(workspace, one) for one in (key, source_key))
-        if not (work and other and work.kind is Kind.SUBMISSIONS):
+        work = asking.find_work(workspace, key)
+        if not (work and work.kind is Kind.SUBMISSIONS):
             raise Problem(404)
         self._archive = archive = asking.catch_up(workspace, [work.document_key])
+        causes = select(etl_screening.c.causes).filter_by(document_key=work.document_key)
         with workspace.warehouse.reading() as connection:
-            stored = stored_passages(connection, work.document_key)
-        raw = {one: stored[one] for one in stored.keys() & {other.document_key}}
-        prepared = archive.texts[work.document_key]
-        assessment = Assessor(archive, work.document_key, prepared, raw, True).assess(work)
-        matches = [one for one in assessment.matches if one.source.submission_key == source_key]
+            state = archive.recipe, changes.latest(connection), connection.scalar(causes)
+        document = archive.texts[work.document_key].document
+        assessment = replace(_assessed(workspace, key, source_key, state), document=document)
         audience = Audience(viewer.language, sees=viewer.sees())
-        self.sources = Sources(replace(assessment, matches=matches), archive, audience)
+        self.sources = Sources(assessment, archive, audience)
         if not self.sources.listed:
             raise Problem(404)
-        self.work, self.document, self.source = work, prepared.document, self.sources.listed[0]
+        self.work, self.document, self.source = work, document, self.sources.listed[0]
         self.match = self.source.match
 
     def parts(self, passage: Passage) -> list[Span]:
@@ -75,6 +79,22 @@ class Comparison:
         document = self._archive.texts[other.document_key].document
         mirrored = [one.mirrored() for one in passages]
         return left, _side(other.submission_key, document, theirs, mirrored)
+
+
+@lru_cache(maxsize=32)
+def _assessed(workspace: Workspace, key: int, source_key: int, _state: object) -> Assessment:
+    """Kept for whoever goes from passage to passage, until a load or decision changes `_state`."""
+    work, other = (asking.find_work(workspace, one) for one in (key, source_key))
+    if not (work and other):
+        raise Problem(404)
+    with workspace.warehouse.reading() as connection:
+        stored = stored_passages(connection, work.document_key)
+    raw = {one: stored[one] for one in stored.keys() & {other.document_key}}
+    archive = Archive(workspace)
+    prepared = archive.texts[work.document_key]
+    assessment = Assessor(archive, work.document_key, prepared, raw, True).assess(work)
+    matches = [one for one in assessment.matches if one.source.submission_key == source_key]
+    return replace(assessment, matches=matches, document=None)
 
 
 def _side(key: int, document: Document, excerpt: Excerpt, passages: list[Passage]) -> Side:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
@@ -12,18 +11,18 @@ from sqlalchemy import Row
 
 from textspur.document import Document
 from textspur.labels import Labels
+from textspur.readers.formats import DRAWN_FORMATS
 from textspur.report.bar import ticks
 from textspur.report.excerpts import next_word
-from textspur.report.style import StylePlot, style_plot
+from textspur.report.style import stored_style_plot
 from textspur.settings import Kind
-from textspur.storage.contents import original_key, read_extraction
+from textspur.storage.contents import original_key
 from textspur.warehouse.queries import entities_of
 from textspur.warehouse.reports import app_report, report_object
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
-from textspur.web.downloads import download
+from textspur.web.downloads import download, stored
 from textspur.web.paging import PageNumber
 from textspur.web.plots import plots
-from textspur.web.problem import Problem
 from textspur.web.record import (
     document_of,
     findings_from,
@@ -35,7 +34,6 @@ from textspur.web.record import (
 from textspur.web.rendering import redirect, render
 from textspur.web.reports import issue_report, issued_reports
 from textspur.web.room import room_of
-from textspur.workspace import Workspace
 
 router = APIRouter()
 
@@ -72,6 +70,7 @@ def show(
         at and next_word(text, at, len(text)) for at in range(0, len(text) or 1, _SHEET)
     ]
     page = min(page, len(starts))
+    style = record.extraction and stored_style_plot(workspace, record.sha256, record.extraction)
     return render(
         request,
         "document.html",
@@ -85,17 +84,11 @@ def show(
         span=(starts[page - 1], [*starts, len(text)][page]),
         page_at=lambda offset: max(bisect_right(starts, offset), 1),
         ticks=ticks(document),
-        style=record.extraction and _style(workspace, record.sha256, record.extraction),
+        style=style,
+        is_drawn=document.format in DRAWN_FORMATS,
         dublin_core=[tag for tag in _dublin_core(record, labels, document) if tag[1]],
         **values,
     )
-
-
-@lru_cache(maxsize=64)
-def _style(workspace: Workspace, sha256: str, extraction: str) -> StylePlot | None:
-    """Kept for whoever turns the pages. It holds offsets, and none of the text."""
-    document = read_extraction(workspace.store, sha256, extraction)
-    return style_plot(document) if document else None
 
 
 def _dublin_core(record: Row, labels: Labels, document: Document) -> Iterator[tuple[str, Any]]:
@@ -121,7 +114,7 @@ def original(
 ) -> Response:
     with workspace.warehouse.reading() as connection:
         row = viewer.submission(connection, submission_key)
-    content = _stored(workspace, row.sha256 and original_key(row.sha256))
+    content = stored(workspace, row.sha256 and original_key(row.sha256))
     log_access(request, "download", submission_key)
     return download(content, PurePosixPath(row.path).name)
 
@@ -143,12 +136,6 @@ def report(
     if issued is None:
         content = issue_report(workspace, viewer, submission_key, language, pseudonymise)
     else:
-        content = _stored(workspace, report_object(issued) if kept and kept.is_granted else None)
+        content = stored(workspace, report_object(issued) if kept and kept.is_granted else None)
     log_access(request, "report", submission_key, detail=str(issued or ""))
     return download(content, f"{PurePosixPath(row.path).stem}-report.html", "text/html")
-
-
-def _stored(workspace: Workspace, key: str | None) -> bytes:
-    if not (key and workspace.store.exists(key)):
-        raise Problem(404)
-    return workspace.store.read(key)
