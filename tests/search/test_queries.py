@@ -81,6 +81,7 @@ def marked(hit):
         ("Brücke", "loose", "Brücke"), ("Bauwerk", "loose", "Bauwerk"), ("finster", "loose", "finsteren"),
         ("学习", "code", "学习"), ("jane.doe@example.org", "code", "jane.doe@example.org"),
         ("?ebu", "long", "zebu"), ("*vark", "long", "Aardvark"), ("ze?u", "long", "zebu"), ("zebu?", "long", "zebu"), ("haus*", "de", "Häusern"),
+        ("haeus*", "de", "Häusern"), ("bruec*", "loose", "Brücke"), ("chlop*", "pl", "Chłopiec"), ("ľud*", "sk", "Ľudia"),
         ("adrvark~", "long", "Aardvark"), ("ezbu~", "long", "zebu"), ('"grün* Str*"', "de", "grüne Straße"),
         ('"morgen jeden"~2', "de", "Morgen"), ('"kind morgen"~2', "de", "Kind läuft jeden Morgen"),
     ],
@@ -93,7 +94,7 @@ def test_a_word_is_found_and_marked(view, query, name, shown):
 @pytest.mark.parametrize(
     ("query", "expected"),
     [
-        *((name, "umlaut spelt bare") for name in ("Müller", "Mueller", "Muller", "müll*")),
+        *((name, "umlaut spelt bare") for name in ("Müller", "Mueller", "Muller", "müll*", "muell*")),
         ('"Hans Muller"', "umlaut spelt"), ("„Hans Müller“", "umlaut spelt"), ('"Müller Hans"', ""),
         ("Kinder", "de en"), ("Kindern", "de"), ("poet", "en"), ("pot", "bare"), ('"lief"', "umlaut"), ("C++", "code"), ("c", "plain"),
         ("aardvark zebu", "long"), ("aardvark AND kiln", ""), ("aardvark OR poet", "long en"),
