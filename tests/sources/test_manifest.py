@@ -125,6 +125,15 @@ def test_rows_find_their_files(share):
     assert "several files" in found["x.txt"]["advice"]
 
 
+def test_a_row_finds_a_folder_by_the_end_of_its_path(share):
+    for path in "export/Ada/a.txt", "WS23/Drafts/b.txt", "SS24/Drafts/c.txt":
+        put(share / path, "")
+    put(share / "manifest.csv", "folder,student number\nada,1001\nDrafts,1002")
+    ingest(share, "--no-screen")
+    numbers = {path: one["submitters"] for path, one in statuses().items() if one["submitters"]}
+    assert numbers == {"export/Ada/a.txt": ["1001"], "Drafts": ["1002"]}
+
+
 def test_a_corrected_manifest_updates_files_that_have_not_changed(share, any_warehouse):
     put(share / "a.txt", prose(1, 2))
     put(share / "manifest.csv", "file,semester,student number\na.txt,WS23,1\nb.txt,WS23,2")

@@ -167,6 +167,13 @@ class _Index:
                 found["/".join(parts[:end])].append(path)
         return found
 
+    @cached_property
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for folder in self._below:
+            found[basename(folder)].append(folder)
+        return found
+
     def has(self, path: str) -> bool:
         return bool(self._fitting(path))
 
@@ -174,9 +181,13 @@ class _Index:
         """The one file, or all files of the ZIP or folder, that `path` names."""
         if path in self._paths:
             return [path]
-        if inside := self._below.get(path.casefold().rstrip("/")):
+        folder = path.casefold().rstrip("/")
+        if inside := self._below.get(folder):
             return inside
-        fitting = self._fitting(path)
+        if not (fitting := self._fitting(path)):
+            named = self._folders_by_name.get(basename(folder), [])
+            folders = [one for one in named if one.endswith(f"/{folder}")]
+            return self._below[folders[0]] if len(folders) == 1 else []
         if len(fitting) > 1 and labels.semester:
             fitting = [one for one in fitting if self._from_path(one).semester == labels.semester]
         return fitting if len(fitting) == 1 else []
