@@ -289,7 +289,8 @@ def main() -> None:
     options = parser.parse_args()
     columns = defaultdict[str, dict[str, Cost]](dict)
     with scratch() as folder, ExitStack() as stack:
-        print(start_up(), flush=True)
+        if "cli" in options.interfaces:
+            print(start_up(), flush=True)
         # What was measured before a failure is still shown.
         stack.callback(lambda: print(table(columns)))
         server = stack.enter_context(mysql()) if "mysql" in options.warehouses else None
