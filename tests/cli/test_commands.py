@@ -75,6 +75,18 @@ def test_a_semester_that_selects_nothing_is_named(share):
     assert "puts a file in WS 2023/24" in note
 
 
+def test_forget_tells_of_work_that_stays_under_the_students_name(share):
+    for path in "a.txt", "b.txt", "Ada Eins_7_assignsubmission_file_/c.txt":
+        put(share / path, "")
+    put(
+        share / "manifest.csv",
+        "file;student number;name\na.txt;1001;Eins, Ada\nb.txt;1002;Ada Zwei",
+    )
+    ingest(share, "--no-screen")
+    assert "1 submission under the same name stays" in command("forget", "--submitter", 1001).stdout
+    assert "same name" not in command("forget", "--submitter", 1002).stdout
+
+
 def test_a_misspelt_setting_is_named(configure):
     configure("[chunks]\nsise = 500")
     assert "sise" in command("status", code=1).stderr

@@ -13,6 +13,7 @@ from textspur.keys import digest
 from textspur.labels import Labels, submitters_from
 from textspur.messages import translate
 from textspur.messages.said import SaidError
+from textspur.names import name_words
 from textspur.semester import parse_semester
 from textspur.sources.file import File, shown
 from textspur.warehouse import schema, tombstones
@@ -64,6 +65,8 @@ class Preview(Struct):
     # Other submissions' findings that name one of these as the source.
     findings: int
     reports: int
+    # Submissions that stay, under the submitter's name and another number or none.
+    namesakes: int
 
     def sentences(self, language: str) -> list[str]:
         counts = {name: getattr(self, name) for name in self.__struct_fields__[1:]}
@@ -119,7 +122,21 @@ def preview(connection: Connection, target: Target) -> Preview:
         shared_contents=len({document for document, holder in holders if holder not in keys}),
         findings=sum(other not in keys for _, other in findings),
         reports=len(reports_quoting(connection, selection.keys)),
+        namesakes=_namesakes(connection, target.submitter, keys) if target.submitter else 0,
     )
+
+
+def _namesakes(connection: Connection, submitter: str, erased: set[int]) -> int:
+    """Moodle numbers a student anew for each assignment, and a path may give only the name."""
+    people, bridge = schema.dim_submitter.c, schema.bridge_submission_submitter.c
+    named = select(people.submitter_key, people.name).where(people.name.is_not(None))
+    words = {key: set(name_words(name)) for key, name in connection.execute(named)}
+    theirs = words.get(_identity(submitter.strip()))
+    alike = [key for key, name in words.items() if name and name == theirs]
+    held = _pairs(connection, bridge.submitter_key, bridge.submission_key, alike)
+    staying = {key for _, key in held} - erased
+    files = _pairs(connection, _submission.submission_key, _submission.file_key, staying)
+    return len({file for _, file in files})
 
 
 def _identity(text: str) -> int:
