@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageFilter
 
@@ -87,6 +87,8 @@ def test_digital_pages_stay_and_no_word_is_there_twice():
 
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.text("aÄß(\\€čŁжΩ漢", min_size=1, max_size=6), min_size=1, max_size=5))
+@example(["a", "\\ččÄ"])
+@example(["čař.", "ěa,ša"])
 def test_any_letters_can_be_copied(words):
     data = searchable_pdf([(FILES["fax"], 0, scan(block(" ".join(words))))])
     assert texts(data)[0].split() == words

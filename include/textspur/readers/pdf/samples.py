@@ -46,9 +46,12 @@ class Samples:
             self._measure_bitmap_fonts(len(text), sizes)
         self.sizes = np.rint(middle(sizes) * 100) / 100
         # Clockwise quarter turns of most of the text, and the lines that run that way.
-        self.turn, self.upright = 0, a[1::3] > np.abs(b[1::3])
+        across, up = a[1::3], b[1::3]
+        self.turn = 0
+        self.upright: NDArray[np.bool_] = across > abs(up)
         if np.count_nonzero(self.upright) < len(spans):
-            turns = np.rint(np.arctan2(b[1::3], a[1::3]) * (-2 / np.pi)).astype(int) & 3
+            angles = np.arctan2(up, across)
+            turns = (angles * (-2 / np.pi)).round().astype(int) & 3
             self.turn = int(np.bincount(turns, [end - start for start, end in spans]).argmax())
             self.upright = turns == self.turn
 
@@ -64,11 +67,8 @@ class Samples:
         objects = bulk.each("FPDFText_GetTextObject", range(count), self._handle)
         fonts = np.frombuffer(b"".join(bulk.each("FPDFTextObj_GetFont", objects)), np.uintp)
         boxes = bulk.table("FPDFText_GetCharBox", range(count), self._handle)
-        heights, sampled, small = (
-            boxes[:, 3] - boxes[:, 2],
-            fonts[self._indices],
-            sizes < _LEAST_POINTS,
-        )
+        _, _, bottoms, tops = boxes.T
+        heights, sampled, small = tops - bottoms, fonts[self._indices], sizes < _LEAST_POINTS
         for font in np.unique(sampled[small & (sampled > 0)]):
             tall = np.quantile(heights[fonts == font], 0.85)
             sizes[small & (sampled == font)] = max(tall / _ASCENDER_EMS, _LEAST_POINTS)

@@ -53,8 +53,8 @@ def lost_among_shapes(
     objects: Objects, texts: NDArray[np.intp], colours: NDArray[np.int32], shapes: NDArray[np.intp]
 ) -> NDArray[np.intp]:
     """Text that may have the colour of its ground, or that something is painted over."""
-    darker = np.minimum(colours[:, 0], colours[:, 1])
-    lost = np.minimum(darker, colours[:, 2]) > 255 - _SIMILAR
+    red, green, blue, _ = colours.T > 255 - _SIMILAR
+    lost = red & green & blue
     if not len(shapes):
         return lost.nonzero()[0]
     text, shape = overlaps(objects.boxes.take(texts, 0), objects.boxes.take(shapes, 0))

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 
-import numpy as np
-
 from textspur.language.detect import UNKNOWN, detect
 from textspur.readers.pdf import bulk
 from textspur.readers.pdf.characters import LINE_END_HYPHEN
@@ -110,8 +108,8 @@ class Mismapped:
         text = draft.text
         indices = [at for at in indices if at not in draft.unmapped and text[at] != LINE_END_HYPHEN]
         boxes = bulk.table("FPDFText_GetCharBox", indices, draft.handle)
-        origins = bulk.table("FPDFText_GetCharOrigin", indices, draft.handle)
-        sides = np.rint((boxes - origins[:, [0, 0, 1, 1]]) * 100).tolist()
+        boxes -= bulk.table("FPDFText_GetCharOrigin", indices, draft.handle).repeat(2, axis=1)
+        sides = (boxes * 100).round().tolist()
         keys = [(font, text[at], *box) for at, box in zip(indices, sides, strict=True)]
         new = {key: at for key, at in zip(keys, indices, strict=True) if key not in self._shapes}
         guesses = recognise([render.character(draft, font, index) for index in new.values()])

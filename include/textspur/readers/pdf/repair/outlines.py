@@ -82,12 +82,13 @@ def _image_key(draft: Draft, image: Any) -> int:
 
 
 def _touches(shapes: NDArray[Any], texts: NDArray[Any], reach: float) -> bool:
+    starts, bottoms, ends, tops = texts.T
     for start in range(0, len(shapes), _BLOCK):
         left, bottom, right, top = shapes[start : start + _BLOCK].T[:, :, None]
         height = top - bottom
-        level = (abs(bottom - texts[:, 1]) < 0.5 * height) & (abs(top - texts[:, 3]) < height)
-        gap = np.maximum(texts[:, 0] - right, left - texts[:, 2])
-        if (level & (gap < reach * height)).any():
+        level = (abs(bottom - bottoms) < 0.5 * height) & (abs(top - tops) < height)
+        room = reach * height
+        if (level & (starts - right < room) & (left - ends < room)).any():
             return True
     return False
 

@@ -54,10 +54,9 @@ def _restore_after_spaces(draft: Draft, font: Font, shapes: dict[str, Shape | No
     spaces = [found.start() for found in re.finditer(" [^ ]", draft.text)]
     following = [index + 1 for index in spaces]
     runs = bulk.each("FPDFText_GetTextObject", following, draft.handle)
-    starts = np.maximum(
-        bulk.table("FPDFText_GetCharOrigin", spaces, draft.handle)[:, 0],
-        bulk.table("FPDFPageObj_GetBounds", runs)[:, 0],
-    )
+    pens = bulk.table("FPDFText_GetCharOrigin", spaces, draft.handle)[:, 0]
+    lefts = bulk.table("FPDFPageObj_GetBounds", runs)[:, 0]
+    starts = np.maximum(pens, lefts)
     rooms = bulk.table("FPDFText_GetCharOrigin", following, draft.handle)[:, 0] - starts
     for at in (rooms > 1).nonzero()[0].tolist():
         index, place = spaces[at], draft.place(following[at])

@@ -1,7 +1,7 @@
 """The invisible text of a page, with each word stretched over its picture.
 
-It is set in Courier, which every viewer has and whose letters are all equally wide. A character
-that Courier lacks borrows a letter in a further font, which tells viewers what it stands for.
+It is set in Courier, which every viewer has and whose letters are all equally wide. A word with a
+character that Courier lacks is set in a further font, which tells viewers what its codes stand for.
 """
 
 import unicodedata
@@ -74,13 +74,16 @@ class Layer:
 
     def _show(self, text: str, width: float, size: float) -> str:
         steps = [f"{100 * max(width, 1) / (_LETTER_WIDTH * size * len(text)):.2f} Tz"]
-        for font, run in groupby(map(self._code, text), itemgetter(0)):
+        for font, run in groupby(self._codes(text), itemgetter(0)):
             steps.append(f"/F{font} {size} Tf <{bytes(code for _, code in run).hex()}> Tj")
         return " ".join(steps)
 
-    def _code(self, letter: str) -> tuple[int, int]:
-        if own := letter.encode("cp1252", "ignore"):
-            return 0, own[0]
+    def _codes(self, word: str) -> list[tuple[int, int]]:
+        """Fonts and codes. A viewer may break a word where its font changes."""
+        own = word.encode("cp1252", "ignore")
+        return [(0, code) for code in own] if len(own) == len(word) else [*map(self._borrow, word)]
+
+    def _borrow(self, letter: str) -> tuple[int, int]:
         font, place = divmod(self._borrowed.setdefault(letter, len(self._borrowed)), _CODES)
         return 1 + font, _FIRST_CODE + place
 
