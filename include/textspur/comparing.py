@@ -32,12 +32,11 @@ def read_one(parser: Parser, path: str, limits: Limits) -> tuple[Document, str]:
         ((file, data),) = [(file, b"")] if file.reason else fetch([file], {}, limits)
         if file.reason:
             raise Refusal(file.reason, file.detail)
-        return parser.read_whole(data, shown(path).rpartition("/")[2]), hashlib.sha256(
-            data
-        ).hexdigest()
+        document = parser.read_whole(data, shown(path).rpartition("/")[2])
     except Refusal as refusal:
         cause = f"{refusal.reason}. {refusal.reason.advise(refusal.detail)}"
         raise Unread(f"{shown(path)}: {cause}") from None
+    return document, hashlib.sha256(data).hexdigest()
 
 
 class Comparer:

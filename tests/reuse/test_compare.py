@@ -30,6 +30,20 @@ def test_a_marked_quotation_does_not_count(marks):
     assert shown(thesis, quotations=False) == [(GERMAN, None)]
 
 
+@pytest.mark.parametrize(
+    ("copy", "kept"),
+    [((1800, 900), (1000, 800)), ((400, 900), (1300, 700)), ((1200, 1800), (1000, 1000))],
+)
+def test_an_altered_passage_leaves_its_loose_end_to_a_copy(copy, kept):
+    raw = [
+        Passage(1000, 1000, 1000, 1000, Kind.ALTERED),
+        Passage(*copy, 50_000, copy[1], Kind.VERBATIM),
+    ]
+    passages = review(raw, Outline([], [], [], 3000), [], Screening())
+    assert Passage(*kept, *kept, Kind.ALTERED) in passages
+    assert counted_length(passages) == counted_length(raw)
+
+
 def test_a_citation_alone_hides_nothing():
     assert shown(document(around(f"{GERMAN} (Muster 2020, S. 3)", 1))) == [(GERMAN, None)]
 

@@ -72,7 +72,7 @@ def review(
 
     `more_spans`, such as a template's, may overlap each other and the outline's. `words` only
     places the cuts in the source more exactly: without it they may fall inside a word.
-    Neither it nor `source_marks` matters where no passage touches a span.
+    Neither it nor `source_marks` matters where no passage touches a span or another passage.
     """
     if not raw:
         return []
@@ -91,10 +91,16 @@ def review(
             else:
                 pieces[region].append(piece)
     for region, inside in pieces.items():
-        for piece in join(inside):
+        joined = join(inside)
+        verbatim = [
+            one
+            for one in joined
+            if one.kind is Kind.VERBATIM and one.length >= settings.shortest_match
+        ]
+        for piece in joined:
             is_short = settings.short_matches and piece.length < settings.shortest_match
             reason = regions.reasons[region] or (Excluded.SHORT if is_short else None)
-            shown.append(replace(piece, excluded=reason))
+            shown.append(replace(_without_loose_ends(piece, verbatim, words), excluded=reason))
     return _without_crumbs(sorted(shown, key=text_order))
 
 
@@ -138,6 +144,23 @@ def _standing_spans(
         if span.reason is not Excluded.QUOTATION
         or bisect_right(regions.starts, span.start) - 1 not in overruled
     ]
+
+
+def _without_loose_ends(
+    passage: Passage, verbatim: Sequence[Passage], words: tuple[Words, Words] | None
+) -> Passage:
+    """Words of one subject can lead an altered passage on into a copy from another place."""
+    if passage.kind is not Kind.ALTERED:
+        return passage
+    start, end = passage.offset, passage.end
+    middle = (start + end) // 2
+    at = bisect_left(verbatim, middle, key=lambda one: one.offset)
+    for copy in verbatim[max(at - 1, 0) : at + 1]:
+        if copy.offset <= start < copy.end < middle:
+            start = copy.end
+        elif middle < copy.offset < end <= copy.end:
+            end = copy.offset
+    return _piece(passage, start, end, words)
 
 
 def _without_crumbs(ordered: list[Passage]) -> list[Passage]:

@@ -27,7 +27,7 @@ GAP, ENOUGH = 40, 7.5
 FAINT, _FILL_TO = 5.5, 6
 # Sources compete for each block of the query. For a short match, fewer of them are taken.
 _BLOCK, _SHORT, _SHORT_DEPTH = 32, 25, 3
-_EARLIEST = 3
+EARLIEST = 3
 # Nor is a crowd that shares one text worth aligning pair by pair.
 _DEPTH, _CROWD, _CROWD_DEPTH = 12, 20, 4
 
@@ -97,7 +97,7 @@ def candidates(
         known = np.array(earliest_first(crowd), np.int64)
         age[keys.searchsorted(known)] = np.arange(len(known))
         rank = _ranks(block, age[document])
-        taken = (rank < _EARLIEST) & np.isfinite(age[document])
+        taken = (rank < EARLIEST) & np.isfinite(age[document])
         np.minimum.at(turn, document[taken], rank[taken])
     chosen = np.lexsort((-total, turn))[: min(limit, max(np.isfinite(turn).sum(), _FILL_TO))]
     return Candidates(keys[chosen].tolist(), bool((turn == 0).sum() <= limit), tuple(crowd))

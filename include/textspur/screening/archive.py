@@ -12,7 +12,7 @@ from textspur.reuse.compare import Prepared
 from textspur.reuse.exclusions import Span
 from textspur.reuse.fingerprints import fingerprints
 from textspur.reuse.passage import Excluded
-from textspur.reuse.retrieval import Candidates, candidates, count_holders, holding
+from textspur.reuse.retrieval import EARLIEST, Candidates, candidates, count_holders, holding
 from textspur.reuse.segment import Segment
 from textspur.screening.index import live_segments
 from textspur.screening.passages import near_copies
@@ -29,7 +29,6 @@ from textspur.workspace import Workspace
 _ASSESSMENT_VERSION = 1
 # A source that is loaded late is aligned with up to so many who have copied from it.
 _WHOLE_CLASS = 500
-_EARLIEST = 3
 _KEPT_WORKS = 10_000
 # A phrase with more holders is common, whoever they are.
 _MOST_PHRASE_HOLDERS = 200
@@ -86,7 +85,7 @@ class Archive:
         whole = search(_WHOLE_CLASS, depth=_WHOLE_CLASS)
         more = [key for key in whole.keys if key not in found.keys]
         copies = [key for key in more if key in later]
-        is_among_earliest = len(more) - len(copies) < _EARLIEST
+        is_among_earliest = len(more) - len(copies) < EARLIEST
         return found._replace(keys=found.keys + copies) if is_among_earliest else found
 
     def _earliest_first(self, keys: list[int]) -> list[int]:

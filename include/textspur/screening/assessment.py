@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -194,8 +195,12 @@ class Assessor:
             ours, raw = self._prepared, self._raw[source_key]
             spans = ours.outline.spans + self._templates
             # Reading the source costs more than all the rest, and only a cut needs it.
-            is_cut = len(raw) > _MANY or any(
-                span.start < one.end and one.offset < span.end for span in spans for one in raw
+            is_cut = (
+                len(raw) > _MANY
+                or any(later.offset < earlier.end for earlier, later in pairwise(raw))
+                or any(
+                    span.start < one.end and one.offset < span.end for span in spans for one in raw
+                )
             )
             theirs = self._archive.texts[source_key] if is_cut else None
             passages = review(
