@@ -208,3 +208,15 @@ def test_the_text_command(share, tmp_path, monkeypatch):
     (record,) = records("inspect", file)
     assert (record["status"], record["reason"]) == ("partial", "ocr_missing")
     assert "apt-get install tesseract-ocr-deu" in record["advice"]
+
+
+def test_the_pages_in_type_are_not_read_again_after_ocr(monkeypatch):
+    data, other = (thesis(pictured(FULL), typed(text)) for text in ("One end.", "Another end."))
+    scans = {9: scan(block("Signed by hand"))}
+    afresh = read(data, LIMITS, scans=scans)
+    assert read(other, LIMITS).scanned_pages == [9]
+    assert read(data, LIMITS, scans=scans) == afresh
+    read(data, LIMITS)
+    monkeypatch.delattr("textspur.readers.pdf.pages.open_group")
+    assert read(data, LIMITS, scans=scans) == afresh
+    assert "Signed by hand" in afresh.text

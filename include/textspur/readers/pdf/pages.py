@@ -1,5 +1,6 @@
 """Go through a PDF's pages once, with only one group of them open at a time."""
 
+import pickle
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -47,7 +48,24 @@ class Content(Struct):
     last_page: int | None = None
 
 
+# The last file, if it has scanned pages. It comes again as soon as OCR has read them.
+_awaiting_ocr: dict[tuple[bytes, Limits], bytes] = {}
+
+
 def read_content(pdf: PdfFile, limits: Limits, scans: Mapping[int, Scan]) -> Content:
+    kept = _awaiting_ocr.get((pdf.data, limits)) if scans else None
+    _awaiting_ocr.clear()
+    content: Content = pickle.loads(kept) if kept else _read_type(pdf, limits)
+    known = {index for index in scans if 0 <= index < len(content.pages)}
+    content.scanned = find_scanned(pdf, content.pages, content.suspects, known)
+    if content.scanned and not scans:
+        _awaiting_ocr[pdf.data, limits] = pickle.dumps(content)
+    finish_pages(content, limits, scans)
+    return content
+
+
+def _read_type(pdf: PdfFile, limits: Limits) -> Content:
+    """All that does not depend on OCR."""
     content, repair, room = Content(), Repair(pdf), limits.characters
     while (first := len(content.pages)) < len(pdf) and room >= 0:
         with ExitStack() as stack:
@@ -61,9 +79,6 @@ def read_content(pdf: PdfFile, limits: Limits, scans: Mapping[int, Scan]) -> Con
         content.last_page = len(content.pages) - 1
         content.pages += [Page(0, 0, []) for _ in range(unread)]
     repair.finish(content.pages)
-    known = {index for index in scans if 0 <= index < len(content.pages)}
-    content.scanned = find_scanned(pdf, content.pages, content.suspects, known)
-    finish_pages(content, limits, scans)
     return content
 
 
