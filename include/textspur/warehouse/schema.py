@@ -242,12 +242,7 @@ fact_submission = _table(
     _required("labels", LongText),
     _required("recipe", Code),
 )
-# The web app's counts come from this index alone.
-Index(
-    "ix_fact_submission_counts",
-    *fact_submission.c["status", "reason", "collection_key", "semester_key", "course_key"],
-    fact_submission.c.is_current,
-)
+Index("ix_fact_submission_outcome", *fact_submission.c["status", "reason"])
 bridge_submission_submitter = _table(
     "bridge_submission_submitter",
     _part_of(fact_submission),

@@ -799,12 +799,6 @@ def upgrade() -> None:
         mysql_collate="utf8mb4_bin",
     )
     op.create_index(
-        "ix_fact_submission_counts",
-        "fact_submission",
-        ["status", "reason", "collection_key", "semester_key", "course_key", "is_current"],
-        unique=False,
-    )
-    op.create_index(
         op.f("ix_fact_submission_course_key"), "fact_submission", ["course_key"], unique=False
     )
     op.create_index(
@@ -818,6 +812,9 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_fact_submission_location_key"), "fact_submission", ["location_key"], unique=False
+    )
+    op.create_index(
+        "ix_fact_submission_outcome", "fact_submission", ["status", "reason"], unique=False
     )
     op.create_table(
         "fact_trace",
