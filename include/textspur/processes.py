@@ -80,6 +80,19 @@ def _end_with_parent() -> None:
         sys.exit(1)
 
 
+@contextmanager
+def without_pandas() -> Iterator[None]:
+    """pyarrow imports it just to rule out a Series, for a third of a second and 50 MB."""
+    if "pandas" in sys.modules:
+        yield
+        return
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules["pandas"]
+
+
 def meet_parent[T](greeting: type[T]) -> tuple[Connection, T]:
     _end_with_parent()
     # Readers and stages make many small objects and few cycles.

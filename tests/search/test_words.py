@@ -4,7 +4,8 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textspur.search.words import UNSPACED, links, lowered, plain, words_of
+from textspur.search.links import links
+from textspur.search.words import UNSPACED, lowered, plain, words_of
 
 
 @given(

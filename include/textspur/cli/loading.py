@@ -54,6 +54,7 @@ def ingest(
     A PATH is a folder, a file, a ZIP or an s3:// prefix. With none, the collections of the
     settings file are loaded.
     """
+    from textspur.processes import without_pandas
     from textspur.runner.ingest import ingest as run
     from textspur.semester import require_semester
     from textspur.settings import Kind
@@ -81,7 +82,7 @@ def ingest(
         ocr_language=ocr_language,
         deep=deep,
     )
-    with Workspace() as workspace:
+    with without_pandas(), Workspace() as workspace:
         with workspace.warehouse.reading() as connection:
             has_work = paths or workspace.settings.collections or has_uploads(connection)
         if not has_work:

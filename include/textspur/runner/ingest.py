@@ -11,6 +11,7 @@ from textspur import deep
 from textspur.outcome import TextspurError
 from textspur.runner.pool import Job, Pool
 from textspur.runner.recovery import own_run, patiently
+from textspur.search.index import Index
 from textspur.settings import cores
 from textspur.stages.batching import Batching
 from textspur.stages.counts import Summary
@@ -19,6 +20,7 @@ from textspur.stages.scope import Request
 from textspur.stages.screen import index
 from textspur.stages.summary import open_findings, summarise
 from textspur.stages.waiting import needs_second_phase
+from textspur.warehouse import changes
 from textspur.workspace import Workspace
 
 # About a thousand pages: large enough for work on columns, small enough to keep all cores busy.
@@ -40,6 +42,10 @@ def ingest(
     workers = workers or cores()
     if request.deep:
         deep.require()
+    search = Index(workspace)
+    with workspace.warehouse.reading() as connection:
+        # A machine that only adds to a large archive is spared an index of all of it.
+        keeps_index = search.folder.exists() or not changes.latest(connection)
     with Pool(workspace, workers) as pool:
         summary = _phase(workspace, request, pool, workers, progress)
         if needs_second_phase(workspace, request):
@@ -54,6 +60,11 @@ def ingest(
         summary.warnings += done.notes
         with workspace.warehouse.reading() as connection:
             summary.open_findings = open_findings(connection)
+    if keeps_index:
+        try:
+            search.catch_up(partial(progress, "Indexing for search"))
+        except (TextspurError, OSError) as error:
+            summary.warnings.append(f"The next search brings its index up to date. {error}")
     return summary
 
 

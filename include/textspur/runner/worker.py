@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from textspur.outcome import TextspurError
-from textspur.processes import meet_parent
+from textspur.processes import meet_parent, without_pandas
 from textspur.stages.artifacts import Batch
 from textspur.stages.chunk import chunk
 from textspur.stages.extract import extract
@@ -33,7 +33,7 @@ def process(workspace: Workspace, job: Batch | Lot) -> str:
 
 def _serve() -> None:
     connection, setup = meet_parent(Setup)
-    with Workspace(setup) as workspace, suppress(EOFError, ConnectionError):
+    with without_pandas(), Workspace(setup) as workspace, suppress(EOFError, ConnectionError):
         while True:
             job = msgspec.json.decode(connection.recv_bytes(), type=Batch | Lot)
             connection.send_bytes(process(workspace, job).encode(errors="replace"))

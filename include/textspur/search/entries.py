@@ -12,6 +12,8 @@ from sqlalchemy import Connection, Row, exists, select
 
 from textspur.document import Document, Metadata
 from textspur.labels import Labels
+from textspur.search.links import links
+from textspur.search.position import INDEXED
 from textspur.search.schema import (
     ANY_LANGUAGE,
     FACETS,
@@ -22,7 +24,7 @@ from textspur.search.schema import (
     field_name,
     tag,
 )
-from textspur.search.words import links, lowered, plain, spaced
+from textspur.search.words import lowered, plain, spaced
 from textspur.storage.contents import read_extraction
 from textspur.warehouse import schema
 from textspur.warehouse.clippings_schema import fact_article, fact_page, fact_picture
@@ -30,8 +32,6 @@ from textspur.warehouse.queries import entities_of
 from textspur.workspace import Workspace
 
 _submission, _chunk = schema.fact_submission.c, schema.fact_chunk.c
-# A file with no hash could not be read, and is no version of anything.
-INDEXED = _submission.is_current & _submission.sha256.is_not(None)
 _IS_ARTICLE = exists().where(fact_article.c.submission_key == _submission.submission_key)
 _HAS_PICTURES = exists().where(
     fact_page.c.submission_key == _submission.submission_key,

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from uuid import uuid4
@@ -13,8 +13,7 @@ from filelock import FileLock
 from sqlalchemy import select
 
 from textspur.outcome import TextspurError
-from textspur.search.entries import INDEXED, documents
-from textspur.search.position import Position, changed, changes_since, latest
+from textspur.search.position import INDEXED, Position, changed, changes_since, latest
 from textspur.search.schema import SCHEMA, VERSION
 from textspur.settings import home
 from textspur.warehouse.schema import fact_submission
@@ -22,10 +21,12 @@ from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
 
 _MADE_BY = f"{VERSION} {version('tantivy')}"
-_WRITER_BYTES = 256_000_000
 # Tantivy merges all segments, large ones too, whenever there are eight. Folding the small ones
 # into each commit keeps single uploads from rewriting the whole index again and again.
 _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS = 32, 2
+
+# Is told how many files are done, of how many.
+Progress = Callable[[int, int], None]
 
 
 class State(msgspec.Struct, frozen=True):
@@ -67,15 +68,15 @@ class Index:
         index.config_reader("manual")
         return index
 
-    def catch_up(self) -> None:
+    def catch_up(self, progress: Progress | None = None) -> None:
         with self._writing():
             state = self.state()
             lag = self.lag(state)
             if not state or lag is None or not self._is_sound(state):
-                self._rebuild()
+                self._rebuild(progress)
                 return
             if lag:
-                state = self._follow(state)
+                state = self._follow(state, progress)
             if state.needs_purge:
                 self._purge(state)
 
@@ -115,7 +116,7 @@ class Index:
             return False
         return True
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, progress: Progress | None = None) -> None:
         (self.folder / "state.json").unlink(missing_ok=True)
         for old in self.folder.glob("*/"):
             shutil.rmtree(old)
@@ -124,9 +125,9 @@ class Index:
             keys = connection.scalars(select(fact_submission.c.submission_key).where(INDEXED)).all()
         (self.folder / state.generation).mkdir()
         tantivy.Index(SCHEMA, str(self.folder / state.generation))
-        self._rewrite(state, keys)
+        self._rewrite(state, keys, progress)
 
-    def _follow(self, old: State) -> State:
+    def _follow(self, old: State, progress: Progress | None) -> State:
         with self.workspace.warehouse.reading() as connection:
             position = latest(connection)
             keys, erased = changed(connection, old.position)
@@ -134,7 +135,7 @@ class Index:
         if len(small) >= _MOST_SMALL_SEGMENTS:
             keys.update(key for held, _ in small for key in held)
         state = State(_MADE_BY, old.generation, position, old.needs_purge or erased)
-        self._rewrite(state, keys)
+        self._rewrite(state, keys, progress)
         return state
 
     def _purge(self, old: State) -> None:
@@ -152,14 +153,23 @@ class Index:
             found.append((keys, bool(segment["deletes"])))
         return found
 
-    def _rewrite(self, state: State, keys: Collection[int]) -> None:
-        writer = self.open(state).writer(_WRITER_BYTES, num_threads=1)
+    def _rewrite(
+        self, state: State, keys: Collection[int], progress: Progress | None = None
+    ) -> None:
+        # With it come the word lists, which a night with nothing new does not need.
+        from textspur.search.entries import documents
+
+        writer = self.open(state).writer(num_threads=1)
         try:
+            done = 0
             for group in in_groups(sorted(keys), 100):
                 for key in group:
                     writer.delete_documents_by_term("key", key)
                 for document in documents(self.workspace, group):
                     writer.add_document(document)
+                done += len(group)
+                if progress:
+                    progress(done, len(keys))
             writer.commit()
             writer.garbage_collect_files()
             self._save(state)

@@ -6,6 +6,8 @@ from sqlalchemy import Connection, bindparam, func, select
 from textspur.warehouse.schema import etl_change, etl_run, fact_submission
 
 _change, _run = etl_change.c, etl_run.c
+# A file with no hash could not be read, and is no version of anything.
+INDEXED = fact_submission.c.is_current & fact_submission.c.sha256.is_not(None)
 
 
 class Position(Struct, frozen=True):

@@ -10,8 +10,9 @@ from math import log
 from tantivy import Searcher
 
 from textspur.language.words import lemma
+from textspur.search.links import SPELLING, lemmas, spellings
 from textspur.search.schema import Entry
-from textspur.search.words import SPELLING, folded, lemmas, spellings, words_of
+from textspur.search.words import folded, words_of
 
 # Each has a word list in memory, and a form is looked up in each.
 _MOST_LANGUAGES, _MOST_FORMS = 12, 60

@@ -9,9 +9,8 @@ from pathlib import Path
 import tantivy
 from sqlalchemy import select
 
-from textspur.search.entries import INDEXED
 from textspur.search.index import Index, State
-from textspur.search.position import changed
+from textspur.search.position import INDEXED, changed
 from textspur.verification.faults import Fault, Kind
 from textspur.warehouse.schema import fact_submission
 from textspur.workspace import Workspace
