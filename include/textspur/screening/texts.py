@@ -6,7 +6,6 @@ from functools import partial
 from sqlalchemy import bindparam, select
 
 from textspur.outcome import TextspurError
-from textspur.readers.parser import Parser
 from textspur.reuse.arrays import Hashes
 from textspur.reuse.compare import Prepared
 from textspur.reuse.fingerprints import fingerprints
@@ -53,6 +52,8 @@ class Texts:
             raise Gone(f"The document {document_key} has been erased.")
         document = read_extraction(self._workspace.store, row.sha256, row.extraction)
         if document is None:
+            from textspur.readers.parser import Parser
+
             # One of its own: a server's threads share the workspace.
             with Parser(self._workspace.settings.limits) as parser:
                 document = recover_text(self._workspace, parser, document_key)

@@ -12,7 +12,6 @@ from sqlalchemy import Connection, Row, select
 from textspur.labels import Labels
 from textspur.outcome import TextspurError
 from textspur.runner.recovery import own_run
-from textspur.runner.worker import process
 from textspur.screening.indexing import index_again
 from textspur.screening.lost_texts import recover_text
 from textspur.sources.fetch import fetch, unfold
@@ -90,6 +89,8 @@ class Reloading:
                 yield from (data for _, data in fetch(wanted, s3, limits))
 
     def _load_again(self, files: list[File]) -> None:
+        from textspur.runner.worker import process  # all the stages, which only a repair needs
+
         workspace, name = self._workspace, f"repair {now():%Y-%m-%dT%H:%M:%S} {uuid4().hex[:8]}"
         batch = Batch(str(run_key(name)), 0, len(files))
         with own_run(workspace, name):
