@@ -109,7 +109,7 @@ def sheet(rows: int, folder: Path) -> None:
     measure(*_GENERATE, file := folder / "survey.xlsx", str(rows))
     inspecting, loading = textspur("inspect", file, "--json"), textspur("ingest", file)
     print(
-        f"{rows:,} rows ({inspecting.records()[0]['reason']}): {inspecting.megabytes:.0f} MB to "
+        f"{rows:,} rows ({inspecting.records()[0]['status']}): {inspecting.megabytes:.0f} MB to "
         f"inspect, {loading.megabytes:.0f} MB to load and screen"
     )
 

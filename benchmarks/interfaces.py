@@ -7,7 +7,6 @@ on the small file.
 """
 
 import argparse
-import re
 import sys
 import time
 from collections import defaultdict
@@ -152,15 +151,9 @@ class Browser:
         content = self.site.files.newcomer.read_bytes() + f"\n%{mark}\n".encode()
         return self.send("POST", address, data=fields, files={"file": (f"{mark}.pdf", content)})
 
-    def keys(self) -> tuple[str, str]:
-        """Of the subject and its source."""
-        search = "/api/search?q=submitter:"
-        subject, source = (self.client.get(search + its).json()["hits"][0] for its in "12")
-        return subject["submission_key"], source["submission_key"]
 
-
-def json_api(browser: Browser) -> Rows:
-    document = f"/api/documents/{browser.keys()[0]}"
+def json_api(browser: Browser, subject: str) -> Rows:
+    document = f"/api/documents/{subject}"
     addresses = {
         "documents": "/api/documents",
         "document with text": f"{document}?text=true",
@@ -175,8 +168,7 @@ def json_api(browser: Browser) -> Rows:
     textspur("forget", "--submitter", "3", "--yes")
 
 
-def pages(browser: Browser) -> Rows:
-    subject, source = browser.keys()
+def pages(browser: Browser, subject: str, source: str) -> Rows:
     document, course = f"/submissions/{subject}", course_key(inputs.COURSE)
     addresses = {
         "overview": "/",
@@ -212,13 +204,13 @@ def scans(site: Site) -> Rows:
         yield "text --pdf", site.command("text", scan, "--pdf", "--out", site.folder, *english)
     yield "clippings", site.command("clippings", scan.parent, *english)
     with serving(site.folder) as (client, server):
-        browser, address = Browser(site, client, server), "/room"
-        for name in ("collections", "dossiers", "articles"):
-            page = browser.send("GET", address).output
-            address = next(iter(re.findall(rf"/room/{name}/-?\d+", page)), address)
-        yield from browser.views(
-            {"article": address, "room search": f"/room/search?q={site.files.word}"}
-        )
+        (article,) = client.get("/api/documents").json()["documents"]
+        addresses = {
+            "collection": f"/room/collections/{collection_key(article['collection'])}",
+            "article": f"/room/articles/{article['key']}",
+            "room search": f"/room/search?q={site.files.word}",
+        }
+        yield from Browser(site, client, server).views(addresses)
 
 
 def deep(site: Site) -> Rows:
@@ -239,9 +231,13 @@ def visit(site: Site, interfaces: list[str]) -> Rows:
         yield "cli ingest", site.command("ingest")
         yield from chosen("cli", commands(site))
     if {"api", "pages"} & set(interfaces):
+        # This search also waits for the index, which a server would catch up in the background.
+        hits = textspur("search", "submitter:1 OR submitter:2", "--json").records()
+        keys = {hit["path"]: hit["submission_key"] for hit in hits}
         with serving(site.folder) as (client, server):
-            yield from chosen("api", json_api(Browser(site, client, server)))
-            yield from chosen("pages", pages(Browser(site, client, server)))
+            browser = Browser(site, client, server)
+            yield from chosen("api", json_api(browser, keys[SUBJECT]))
+            yield from chosen("pages", pages(browser, keys[SUBJECT], keys[SOURCE]))
     yield from chosen("cli", destructive_commands(site))
     yield from chosen("python", python(site))
     yield from chosen("dag", dag(site))
