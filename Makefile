@@ -3,7 +3,7 @@ PYTHON ?= $(shell command -v python$(file <.python-version) || echo python3)
 IN ?= samples
 PORT ?= 8080
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+INSTALL := $(BIN)/uv pip install --quiet --python .venv --compile-bytecode -c requirements.txt -e
 
 .PHONY: run up test requirements
 
@@ -25,12 +25,14 @@ requirements: .venv/test.installed
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --upgrade --no-header --no-annotate \
 		--extra airflow --extra mysql --extra s3 --extra celery --extra deep -o requirements.txt
 
-$(BIN)/python:
+$(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit("Textspur needs Python 3.14 or later." * (sys.version_info < (3, 14)) or 0)'
+	@command -v c++ >/dev/null || { echo "pycld2 needs a C++ compiler: apt-get install g++" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet uv
 
-.venv/run.installed: pyproject.toml requirements.txt | $(BIN)/python
-	@echo "Installing Textspur and Airflow into .venv. This takes a few minutes, once." >&2
+.venv/run.installed: pyproject.toml requirements.txt | $(BIN)/uv
+	@echo "Installing Textspur and Airflow into .venv. This takes a minute or two, once." >&2
 	@$(INSTALL) ".[airflow]"
 	@$(BIN)/python -m compileall -q include
 	@$(BIN)/python -c 'from textspur.language.lexicon import prepare; prepare()'
