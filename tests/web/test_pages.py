@@ -140,6 +140,13 @@ def test_a_dismissed_finding_of_a_source_elsewhere_stays_listed(site, keys):
     assert names(eva.get("/?review=dismissed")) == ["wombat"]
 
 
+def test_a_confirmed_finding_stays_listed_when_a_clean_version_follows(keys, share, admin):
+    admin.post(f"/findings/{keys['dingo']}/{keys['quokka']}", data={"verdict": "confirmed"})
+    put(share / "theses/new/dingo.txt", prose(4, 40))
+    ingest(share / "theses", "--collection", "theses")
+    assert names(admin.get("/?review=confirmed")) == ["dingo"]
+
+
 def test_in_the_spreadsheet_text_stays_text_and_unread_work_has_no_share(site, keys):
     response = site.client("eva", courses=["Botany"]).get(
         "/list/submissions.xlsx?order=student&ui=de"

@@ -17,6 +17,11 @@ class Page(Struct, frozen=True):
     has_next: bool
 
 
+def in_index_order(query: Select) -> Select:
+    """For the first rows by an index of the first table. MySQL would join all rows, then sort."""
+    return query.prefix_with("STRAIGHT_JOIN", dialect="mysql")
+
+
 def paginate(connection: Connection, query: Select, number: int, size: int = PAGE_SIZE) -> Page:
     rows = connection.execute(query.limit(size + 1).offset((number - 1) * size)).all()
     return Page(rows[:size], number, len(rows) > size)

@@ -17,6 +17,7 @@ from textspur.warehouse import schema
 from textspur.warehouse.schema import fact_finding, fact_screening, fact_submission
 from textspur.warehouse.writes import in_groups
 from textspur.web.holdings import IS_WORK, alphabetical, totals
+from textspur.web.paging import in_index_order
 from textspur.web.tallies import Tally, tally
 from textspur.web.viewer import Viewer
 
@@ -62,11 +63,15 @@ def size(connection: Connection, viewer: Viewer, selection: Selection) -> int:
     return totals(connection, viewer, "kind", is_work=True, **chosen)[Kind.SUBMISSIONS]
 
 
+def are_few(connection: Connection, viewer: Viewer, selection: Selection) -> bool:
+    return size(connection, viewer, selection) <= _FEW
+
+
 def shortcut(
     connection: Connection, viewer: Viewer, selection: Selection, key: ColumnElement[int]
 ) -> ColumnElement[bool]:
     """Names the keys if they are few. A ranking would else go through the archive to find them."""
-    if size(connection, viewer, selection) > _FEW:
+    if not are_few(connection, viewer, selection):
         return true()
     return key.in_(list(keys_by_student(connection, viewer, selection)))
 
@@ -96,7 +101,7 @@ def keys_by_share(
         .where(shortcut(connection, viewer, selection, _screening.submission_key))
         .order_by(_screening.share.desc(), _screening.submission_key.desc())
     )
-    ranked = dict.fromkeys(connection.scalars(query.limit(most)))
+    ranked = dict.fromkeys(connection.scalars(in_index_order(query).limit(most)))
     if len(ranked) == most:
         return list(ranked)
     rest = (key for key in keys_by_student(connection, viewer, selection) if key not in ranked)

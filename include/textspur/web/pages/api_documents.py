@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
+from sqlalchemy import select
 
 from textspur.runner.adding import Effect
 from textspur.warehouse.dimensions import collection_key
@@ -79,15 +80,19 @@ def documents(
     page: PageNumber = 1,
 ) -> Documents:
     """The latest version of each, 50 to a page."""
-    query = documents_query(viewer).where(_submission.is_current)
+    query = select(_submission.submission_key).where(_submission.is_current, viewer.sees())
     if collection:
         query = query.where(_submission.collection_key == collection_key(collection))
     if id:
         query = query.where(_submission.external_id == id)
     with workspace.warehouse.reading() as connection:
+        # The keys first, or MySQL joins every row before it cuts out the page.
         found = paginate(connection, query.order_by(_submission.submission_key), page)
+        on_page = _submission.submission_key.in_(key for (key,) in found.rows)
+        query = documents_query(viewer).where(on_page).order_by(_submission.submission_key)
+        rows = connection.execute(query).all()
     log_access(request, "list")
-    listed = [Document(**document_fields(viewer, row)) for row in found.rows]
+    listed = [Document(**document_fields(viewer, row)) for row in rows]
     return Documents(documents=listed, has_next=found.has_next)
 
 

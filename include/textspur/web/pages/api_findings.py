@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import FromClause, ScalarSelect, select
 
 from textspur.screening import asking
 from textspur.screening.assessment import State
@@ -21,9 +21,10 @@ from textspur.web.api_records import (
     source_fields,
 )
 from textspur.web.context import CurrentViewer, Key, SharedWorkspace, log_access
-from textspur.web.paging import PageNumber, paginate
+from textspur.web.paging import PageNumber, in_index_order, paginate
 from textspur.web.problem import Problem
 from textspur.web.receiving import Checking, ReceivedBody, described, in_turn, refused
+from textspur.web.roster import Selection, are_few
 from textspur.workspace import Workspace
 
 router = APIRouter(prefix="/api")
@@ -107,23 +108,23 @@ def findings(
 ) -> Findings:
     """One for each pair of a submission and a source, the strongest first, 50 to a page."""
     finding, ours, theirs = fact_finding.c, fact_submission, fact_submission.alias("theirs")
-    there = dim_collection.alias("there")
     query = (
         select(fact_finding, ours.c.path, ours.c.external_id.label("id"))
-        .add_columns(dim_collection.c.name.label("collection"), viewer.sees(theirs).label("sees"))
+        .add_columns(_collection(ours).label("collection"), viewer.sees(theirs).label("sees"))
         .add_columns(theirs.c.path.label("source_path"), theirs.c.version.label("source_version"))
-        .add_columns(there.c.name.label("source_collection"))
+        .add_columns(_collection(theirs).label("source_collection"))
         .join(ours, ours.c.submission_key == finding.submission_key)
         .join(theirs, theirs.c.submission_key == finding.source_submission_key)
-        .join(dim_collection, dim_collection.c.collection_key == ours.c.collection_key)
-        .join(there, there.c.collection_key == theirs.c.collection_key)
         .where(is_on_record(ours), viewer.sees(), viewer.sees_finding(theirs))
         .where(finding.share >= min_share)
         .order_by(*(one.desc() for one in (finding.share, *fact_finding.primary_key)))
     )
+    selection = Selection(collection_key(collection) if collection else None)
     if collection:
-        query = query.where(ours.c.collection_key == collection_key(collection))
+        query = query.where(ours.c.collection_key == selection.collection_key)
     with workspace.warehouse.reading() as connection:
+        if not are_few(connection, viewer, selection):
+            query = in_index_order(query)
         found = paginate(connection, query, page)
     log_access(request, "list")
     records = (
@@ -132,3 +133,9 @@ def findings(
     )
     listed = [Finding(**source_fields(record, bool(record["sees"]))) for record in records]
     return Findings(findings=listed, has_next=found.has_next)
+
+
+def _collection(submission: FromClause) -> ScalarSelect[str]:
+    """MySQL would join so small a table by hashing, which loses the order of the index."""
+    is_its = dim_collection.c.collection_key == submission.c.collection_key
+    return select(dim_collection.c.name).where(is_its).scalar_subquery()

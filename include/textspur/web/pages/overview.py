@@ -10,7 +10,7 @@ from textspur.warehouse.queries import is_on_record
 from textspur.warehouse.schema import etl_run, fact_finding, fact_submission
 from textspur.web.context import CurrentViewer, SharedWorkspace, log_access
 from textspur.web.holdings import totals, unread_keys
-from textspur.web.paging import Page, PageNumber, page_of, paginate
+from textspur.web.paging import Page, PageNumber, in_index_order, page_of, paginate
 from textspur.web.rendering import render
 from textspur.web.roster import Selection, lines, shortcut, size
 from textspur.web.viewer import Viewer
@@ -90,10 +90,12 @@ def _findings(connection: Connection, viewer: Viewer, review: Verdict, number: i
         .join(_source, _source.c.submission_key == finding.source_submission_key)
         .where(finding.review == review, is_on_record(fact_submission))
         .where(viewer.sees(), viewer.sees_finding(_source))
-        .where(shortcut(connection, viewer, Selection(), finding.submission_key))
         .order_by(*(column.desc() for column in strength))
     )
-    return paginate(connection, query, number, _FINDINGS_A_PAGE)
+    # The shortcut knows only the latest versions, and a confirmed finding outlasts its version.
+    if review is not Verdict.CONFIRMED:
+        query = query.where(shortcut(connection, viewer, Selection(), finding.submission_key))
+    return paginate(connection, in_index_order(query), number, _FINDINGS_A_PAGE)
 
 
 def _latest_run(connection: Connection) -> Row | None:
