@@ -127,7 +127,7 @@ def _near(phrase: Phrase, text: str) -> tuple[str, ...]:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    words = set(spaced(text).split())
+    words = set(spaced(" ".join(set(text.split()))).split())
     found = extract(
         phrase.words[0], sorted(words), scorer=OSA.distance, score_cutoff=phrase.edits, limit=20
     )
