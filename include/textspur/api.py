@@ -75,7 +75,7 @@ def inspect(*paths: Place, ocr_language: str | None = None) -> pd.DataFrame:
     """One row a file, with its text and metadata. Nothing is stored."""
     from textspur.inspection import describe, read_files
 
-    files = read_files(map(os.fspath, paths), load_settings().limits, ocr_language)
+    files = read_files([os.fspath(path) for path in paths], load_settings().limits, ocr_language)
     return pd.DataFrame([describe(file, document) for file, document, _ in files])
 
 
