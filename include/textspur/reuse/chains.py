@@ -91,7 +91,8 @@ def _measured(seeds: Seeds, labels: Integers, word_cost: float) -> Chains:
         order = keys.argsort(kind="stable")
         starts, counts = runs(labels[order])
         weights.append(np.add.reduceat(seeds.weight[order] * firsts(keys[order]), starts))
-        spans.append(places[order[starts + counts - 1]] - places[order[starts]] + 1)
+        first, last = order[starts], order[starts + counts - 1]
+        spans.append(places[last] - places[first] + 1)
     chain_of = np.empty(len(labels), np.int64)
     chain_of[order] = np.arange(len(starts)).repeat(counts)
     span = np.minimum(*spans)

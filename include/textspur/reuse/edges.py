@@ -80,8 +80,9 @@ def _outermost(
     equal = a.stems[in_a.places][:, None] == b.stems[in_b.places]
     equal[in_a.seeds] = equal[:, in_b.seeds] = False
     rows, columns = equal.nonzero()
-    rivals = np.maximum(np.bincount(rows)[rows], np.bincount(columns)[columns])
-    worth = np.where(a.is_content[in_a.places[rows]], CONTENT_WORD, FUNCTION_WORD)
+    in_row, in_column = np.bincount(rows)[rows], np.bincount(columns)[columns]
+    rivals, is_content = np.maximum(in_row, in_column), a.is_content[in_a.places[rows]]
+    worth = np.where(is_content, CONTENT_WORD, FUNCTION_WORD)
     gains = np.zeros(equal.shape)
     gains[rows, columns] = worth / rivals / (1 + DRIFT * skew[rows, columns])
     np.add.at(gains, (in_a.seeds, in_b.seeds), seed_worth)

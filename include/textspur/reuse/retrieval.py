@@ -85,9 +85,9 @@ def candidates(
     match, nth = expand(blocks)
     block, document = first_block[match] + nth, document[match]
     rank = _ranks(block, document, -total[document], -matches.score[match])
-    is_long = matches.covered[match] >= _SHORT
-    depths = depth or np.where(np.bincount(block)[block] > _CROWD, _CROWD_DEPTH, _DEPTH)
-    taken = rank < np.where(is_long, depths, np.minimum(depths, _SHORT_DEPTH))
+    is_crowded = np.bincount(block)[block] > _CROWD
+    taken = rank < (depth or np.where(is_crowded, _CROWD_DEPTH, _DEPTH))
+    taken &= (matches.covered[match] >= _SHORT) | (rank < _SHORT_DEPTH)
     turn = np.full(len(keys), np.inf)
     np.minimum.at(turn, document[taken], rank[taken])
     crowd = []
@@ -163,7 +163,8 @@ def _matches(hits: _Hits) -> _Matches:
     new_words = np.minimum(np.diff(place, prepend=0), WORDS)
     new_words[starts] = WORDS
     # One holder may be the document itself.
-    rarity = 1 / (1 + np.log2(np.maximum(hits.holders[order] - 1, 1)) / 4)
+    others = np.maximum(hits.holders[order] - 1, 1)
+    rarity = 1 / (1 + np.log2(others) / 4)
     score = np.add.reduceat(new_words * rarity, starts)
     covered = np.add.reduceat(new_words, starts)
     enough = score >= FAINT

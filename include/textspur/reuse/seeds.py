@@ -62,7 +62,8 @@ def weigh(a: Words, b: Words, places: Integers) -> Floats:
     count = np.zeros(len(places))
     for table in (_table(a, _singles), _table(b, _singles)):
         at = table.keys.searchsorted(stems).clip(max=len(table.keys) - 1)
-        count += np.where(table.keys[at] == stems, table.counts[at], 1)
+        is_there = table.keys[at] == stems
+        count += np.where(is_there, table.counts[at], 1)
     odds = np.log((len(a) + len(b) + PRIOR_WORDS) / count) - CHANCE
     is_number = a.is_number[places]
     # Tables of a few small numbers agree by chance all over, so those weigh nothing.
@@ -121,11 +122,12 @@ def _join(a: _Table, b: _Table, *, keep_frequent: bool) -> tuple[Integers, Integ
     in_a = (b.keys.take(found, mode="clip") == a.keys).nonzero()[0]
     in_b = found[in_a]
     count_a, count_b = a.counts[in_a], b.counts[in_b]
-    rare = count_a * count_b <= FAN_OUT * (count_a + count_b)
-    matches = np.where(rare, count_a * count_b, np.maximum(count_a, count_b) * keep_frequent)
-    key, rank = expand(matches)
-    rank_a = rank % count_a[key]
-    rank_b = np.where(rare[key], rank // count_a[key], rank % count_b[key])
+    each_with_each, one_by_one = count_a * count_b, np.maximum(count_a, count_b) * keep_frequent
+    rare = each_with_each <= FAN_OUT * (count_a + count_b)
+    key, rank = expand(np.where(rare, each_with_each, one_by_one))
+    lap, rank_a = np.divmod(rank, count_a[key])
+    in_turn = rank % count_b[key]
+    rank_b = np.where(rare[key], lap, in_turn)
     return (
         a.groups.take(a.starts[in_a][key] + rank_a, axis=0).ravel().astype(np.int64),
         b.groups.take(b.starts[in_b][key] + rank_b, axis=0).ravel().astype(np.int64),

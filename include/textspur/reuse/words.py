@@ -85,7 +85,8 @@ def _read(letters: Hashes, at: Integers, count: Integers) -> Hashes:
 def _forms(letters: Hashes, first: Integers, after: Integers) -> Hashes:
     length = after - first
     head = _read(letters, first, length)
-    tail = _read(letters, np.maximum(first, after - 8), length)
+    last_eight = np.maximum(first, after - 8)
+    tail = _read(letters, last_eight, length)
     return mix(mix(head) + tail * ODD + length.astype(np.uint64))
 
 
@@ -94,7 +95,8 @@ def _stems(letters: Hashes, first: Integers, after: Integers) -> Hashes:
     ending_before = _ending_lengths().take(low[:-2] << 10 | low[1:-1] << 5 | low[2:])
     shortest = np.minimum(first + _SHORTEST_STEM, after)
     for _ in range(3):
-        after = np.maximum(after - ending_before.take(after - 3), shortest)
+        without_ending = after - ending_before.take(after - 3)
+        after = np.maximum(without_ending, shortest)
     return mix(_read(letters, first, np.minimum(after - first, _LONGEST_STEM)))
 
 
