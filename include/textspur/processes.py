@@ -80,17 +80,22 @@ def _end_with_parent() -> None:
         sys.exit(1)
 
 
+class _NoPandas:
+    """A None in sys.modules would not do: Cython takes that for the module."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 @contextmanager
 def without_pandas() -> Iterator[None]:
     """pyarrow imports it just to rule out a Series, for a third of a second and 50 MB."""
-    if "pandas" in sys.modules:
-        yield
-        return
-    sys.modules["pandas"] = None  # type: ignore[assignment]
+    sys.meta_path.insert(0, finder := _NoPandas())
     try:
         yield
     finally:
-        del sys.modules["pandas"]
+        sys.meta_path.remove(finder)
 
 
 def meet_parent[T](greeting: type[T]) -> tuple[Connection, T]:
