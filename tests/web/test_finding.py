@@ -124,6 +124,15 @@ def test_a_blank_does_not_tell_whose_the_source_is(share, site):
     assert "Quentin and […] agree." in page.text and not page.secrets()
 
 
+def test_a_table_before_a_passage_does_not_push_it_out_of_sight(share, admin):
+    cells = "\n\n".join(map(str, range(300)))
+    put(share / "WS2022/old.txt", prose(1, 10))
+    put(share / "WS2023/new.txt", f"{prose(2)}\n\n{cells}\n\n{prose(1, 10)}")
+    ingest(share)
+    page = Page(admin.get(address(keys(), "new", "old")).text)
+    assert page.tree.xpath("//p[mark]")[0].text.split() == ["…", "297", "298", "299"]
+
+
 def test_the_same_scan_from_two_students(share, admin):
     for name in ("WS2022/old", "WS2023/new"):
         put(share / f"{name}.pdf", pdf("&nbsp;", "&nbsp;"))

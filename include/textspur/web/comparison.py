@@ -28,7 +28,7 @@ from textspur.workspace import Workspace
 
 # In characters. A longer page is no page to read, and is cut like a text that has none.
 _WORD, _CONTEXT, _LONGEST_PAGE = 20, 700, 10_000
-_MOST_PAGES, _MOST_MARKS = 4, 100
+_MOST_PAGES, _MOST_MARKS, _CONTEXT_LINES = 4, 100, 8
 
 
 class Side(Struct):
@@ -109,6 +109,8 @@ def _side(key: int, document: Document, excerpt: Excerpt, passages: list[Passage
         spans = (",".join(_marks(document, page, excerpt.span, passages)) for page in pages)
         return Side(key, excerpt, pages=list(zip(pages, spans, strict=True)))
     low = next_word(text, start - _CONTEXT, start) if start > _CONTEXT else 0
+    # A table has a line for each cell, and would push the passage out of sight.
+    low = start - len("\n".join(text[low:start].split("\n")[-_CONTEXT_LINES:]))
     high = next_word(text, end + _CONTEXT, len(text))
     html = marked(text[low:high], [(start - low, end - low)])
     return Side(key, excerpt, text="… " * (low > 0) + html + "…" * (high < len(text)))
