@@ -29,10 +29,10 @@ def cut_spans(handle: Any, text: str, spans: list[Span], samples: Samples) -> li
     """The spans with more cuts, or None if they need none."""
     lines = list(zip(spans, samples.sizes.tolist(), strict=True))
     cuts = _at_gutters(handle, text, lines, samples.turn)
-    feet = samples.edges[:, _SIDES[samples.turn][2]]
-    for at in (np.abs(feet[::2] - feet[1::2]) > _LINE_EMS * samples.sizes).nonzero()[0].tolist():
-        if samples.upright[at]:
-            cuts += _at_returns(handle, text, spans[at], lines[at][1], samples.turn)
+    feet = samples.edges[:, _SIDES[samples.turn][2]].tolist()
+    for at, (span, size) in enumerate(lines):
+        if abs(feet[2 * at] - feet[2 * at + 1]) > _LINE_EMS * size and samples.upright[at]:
+            cuts += _at_returns(handle, text, span, size, samples.turn)
     if not cuts:
         return None
     starts, ends = zip(*spans, strict=True)

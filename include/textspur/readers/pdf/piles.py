@@ -29,7 +29,8 @@ def _piles(page: OpenPage, text: str, line: Line) -> list[Span]:
     if len(indices) < _LETTERS:
         return []
     boxes = bulk.table("FPDFText_GetCharBox", indices, page.characters)
-    areas = (boxes[:, 1] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 2])
+    lefts, rights, bottoms, tops = boxes.T
+    areas = (rights - lefts) * (tops - bottoms)
     # The letters of a ligature are one glyph.
     areas[1:][(boxes[1:] == boxes[:-1]).all(axis=1)] = 0
     left, right, bottom, top = sliding_window_view(boxes, _LETTERS, axis=0).swapaxes(0, 1)

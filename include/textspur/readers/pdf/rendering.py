@@ -54,7 +54,8 @@ class Comparison:
     def shows(self, box: int) -> bool:
         """Whether the text changes more of this box than a line through it would."""
         area = self._areas[box]
-        change = np.subtract(self._marked[area], self._ground[area], dtype=np.int16)
+        marked, ground = self._marked[area], self._ground[area]
+        change = np.subtract(marked, ground, dtype=np.int16)
         contrast = _LARGE_CONTRAST if max(change.shape[:2]) >= self._large else _CONTRAST
         changed = np.abs(change) >= contrast
         count, side = np.count_nonzero(changed), max(change.shape[:2])
@@ -62,8 +63,8 @@ class Comparison:
         if not count or count > 3 * side * max(_BEYOND_A_LINE - 1, side / 4) or _is_spread(changed):
             return bool(count)
         # What peeps out between the markers of a chart is thin too, but its ground is not plain.
-        ground = self._ground[area]
-        return _is_spread(np.abs(ground - np.median(ground, axis=(0, 1))) >= contrast)
+        usual = np.median(ground, axis=(0, 1))
+        return _is_spread(abs(ground - usual) >= contrast)
 
     def is_busy(self, box: int) -> bool:
         """Whether the ground in this box has edges both ways, as writing has and a rule has not."""

@@ -67,7 +67,8 @@ def lost_among_shapes(
     # Only drawing tells what a picture or a broad stroke does at a place.
     unknown = (kinds == api.FPDF_PAGEOBJ_IMAGE) | (kinds == api.FPDF_PAGEOBJ_SHADING)
     unknown |= stroked & (bulk.table("FPDFPageObj_GetStrokeWidth", handles)[:, 0] > _BROAD_POINTS)
-    alike = np.abs(colours[text, :3] - fills[shape, :3]).max(axis=1) < _SIMILAR
+    inks, grounds = colours[text, :3], fills[shape, :3]
+    alike = abs(inks - grounds).max(axis=1) < _SIMILAR
     lost[text[unknown[shape] | (filled[shape] & (alike | (shapes[shape] > texts[text])))]] = True
     return lost.nonzero()[0]
 

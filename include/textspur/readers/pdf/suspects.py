@@ -104,7 +104,8 @@ def _tiny(
 
 def _sizes(objects: Objects, texts: NDArray[np.intp], scales: NDArray[Any]) -> NDArray[Any]:
     handles = objects.handles_at(texts)
-    sizes = np.abs(bulk.table("FPDFTextObj_GetFontSize", handles)[:, 0]) * scales
+    stated = bulk.table("FPDFTextObj_GetFontSize", handles).ravel()
+    sizes = abs(stated) * scales
     for form, within in objects.forms_around(texts):
         a, b, c, d, _, _ = bulk.table("FPDFPageObj_GetMatrix", [objects.handles[form]])[0]
         sizes[within] *= abs(a * d - b * c) ** 0.5

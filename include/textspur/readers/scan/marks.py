@@ -99,9 +99,9 @@ def _neighbours(runs: _Runs, mark_of: Numbers, boxes: Numbers) -> tuple[Numbers,
     np.minimum.at(nearest, left, gaps)
     np.minimum.at(nearest, right, gaps)
     low, high = np.minimum(heights[left], heights[right]), np.maximum(heights[left], heights[right])
-    overlap = np.minimum(boxes[left, 3], boxes[right, 3]) - np.maximum(
-        boxes[left, 1], boxes[right, 1]
-    )
+    _, tops, _, bottoms = boxes.T
+    overlap = np.minimum(bottoms[left], bottoms[right])
+    overlap -= np.maximum(tops[left], tops[right])
     fits = (low >= _SMALLEST_LETTER) & (high < 2.2 * low) & (overlap > 0.6 * low)
     fits &= gaps < _WIDEST_GAP * high
     return np.stack([left[fits], right[fits]]), nearest

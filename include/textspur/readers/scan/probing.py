@@ -119,7 +119,7 @@ class _Samples:
         letters = self._rows.letters[self._rows.row_of == row]
         height = letter_height(self._rows._replace(letters=letters))
         letters = letters[letters[:, 0] <= letters[:, 0].min() + _SAMPLE_LENGTH * height]
-        left, top = np.maximum(letters[:, :2].min(axis=0) - 0.2 * height, 0).tolist()
+        left, top = (max(edge - 0.2 * height, 0) for edge in letters[:, :2].min(axis=0).tolist())
         right, bottom = (letters[:, 2:].max(axis=0) + 0.2 * height).tolist()
         box = (top, left, bottom, right) if self._rotation else (left, top, right, bottom)
         box = (*box[:2], min(box[2], self._grey.width), min(box[3], self._grey.height))

@@ -30,7 +30,8 @@ def crop(pixels: NDArray[np.uint8], left: float, top: float, step: float) -> Pic
     inked = pixels > darkest // 4
     rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
     y0, y1, x0, x1 = int(rows[0]), int(rows[-1]) + 1, int(columns[0]), int(columns[-1]) + 1
-    ink = np.divide(pixels[y0:y1, x0:x1], darkest, dtype=np.float32)
+    cropped = pixels[y0:y1, x0:x1]
+    ink = np.divide(cropped, darkest, dtype=np.float32)
     return Picture(ink, left + x0 * step, top - y1 * step, left + x1 * step, top - y0 * step)
 
 
