@@ -23,6 +23,7 @@ from textspur.workspace import Workspace
 IMPATIENT = {
     "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "25",
     "AIRFLOW__SCHEDULER__TASK_QUEUED_TIMEOUT": "20",
+    "AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "300",
 }
 FIRST, SECOND = "worker", "background-worker"
 INGEST, SEMESTERS = "textspur_ingest", "textspur_semesters"

@@ -17,6 +17,7 @@ from tests.support.archive import GERMAN, ingest, pdf, prose, put, rows, snapsho
 from tests.support.servers import free_ports, running, wait_for
 
 TEXTSPUR = [sys.executable, "-m", "textspur"]
+pytestmark = pytest.mark.usefixtures("quick_airflow")
 
 
 def call(*arguments, code=0):

@@ -91,7 +91,7 @@ def test_new_settings_redo_the_later_stages_without_the_file_or_a_parser(
     configure("[features]\ndocument_ngrams = 1")
     with monkeypatch.context() as patch:
         patch.setattr(fetch, "open_file", None)
-        patch.setattr("textspur.workspace.Parser", None)
+        patch.setattr("textspur.readers.parser.Parser", None)
         assert ingest(share)["loaded"] == 1
     assert rows("SELECT count(*) FROM fact_ngram") == [(6,)]
     before = snapshot()

@@ -113,6 +113,11 @@ class MySql(Server):
             f"--port={self.port}",
             f"--socket={self.folder}/socket",
             "--skip-log-bin",
+            # Tables are made sooner, and a commit still outlasts a kill of the server.
+            "--innodb-file-per-table=OFF",
+            "--innodb-doublewrite=OFF",
+            "--innodb-flush-log-at-trx-commit=2",
+            "--performance-schema=OFF",
         ]
 
     def answers(self):
