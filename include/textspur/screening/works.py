@@ -138,7 +138,7 @@ def _works(rows: Result[*tuple[Any, ...]]) -> list[Work]:
     names = list(rows.keys())
     records = (dict(zip(names, row, strict=True)) for row in rows)
     return [
-        Work(**one | {"kind": Kind(one["kind"]), "labels": _LABELS.decode(one["labels"])})
+        Work(**{**one, "kind": Kind(one["kind"]), "labels": _LABELS.decode(one["labels"])})
         for one in records
     ]
 
