@@ -59,8 +59,10 @@ def test_a_page_that_is_drawn_during_its_erasure(share, home, monkeypatch):
         return answer
 
     monkeypatch.setattr(Cutters, "ask", overtaken)
-    ingest(share, "--again")
+    ingest(share, "--again", code=1)
     assert not folder.exists() and remains(home, "granite") == set()
+    (share / "1.tif").rename(share / "renamed.tif")
+    assert ingest(share, "--kind", "submissions")["skipped"] == 1
 
 
 def test_a_page_that_leaves_its_folder_leaves_the_storage(share, home):

@@ -7,7 +7,9 @@ from sqlalchemy import Connection, select
 
 from textspur.dossiers import catalogue, objects
 from textspur.dossiers.corrections import WHOLE_FILE, Content, Correction, corrections_of, save
+from textspur.sources.file import File
 from textspur.storage.store import Store
+from textspur.warehouse import tombstones
 from textspur.warehouse.clippings_schema import etl_article_page, fact_page
 from textspur.warehouse.schema import fact_submission
 from textspur.warehouse.submissions import location_key
@@ -50,6 +52,8 @@ def erase_pages(connection: Connection, store: Store, submission_keys: Collectio
         for content in (*contents, *((sha256, WHOLE_FILE) for sha256 in gone))
     }
     save(connection, marks)
+    # Or they would come back if the folder were loaded as single files.
+    tombstones.bury(connection, (File(location="", sha256=sha256) for sha256 in gone))
     # The objects go first: nothing would lead to them once their rows are gone.
     _remove(store, marks.keys() - held)
     key = etl_article_page.c.submission_key

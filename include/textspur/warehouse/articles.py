@@ -10,11 +10,13 @@ from typing import Any
 from msgspec import Struct, json
 from sqlalchemy import Column, Connection, Table, delete, select, update
 
+from textspur.outcome import TextspurError
 from textspur.sources.file import File, Work
 from textspur.warehouse import changes
 from textspur.warehouse.clippings_schema import (
     dim_dossier,
     etl_article_page,
+    etl_correction,
     etl_dossier,
     etl_replaced,
     fact_article,
@@ -75,6 +77,7 @@ class Shelf:
     def commit(self) -> None:
         for (key, _), recorded in self._waiting.items():
             last = recorded[-1][1]
+            self._require_not_erased([page for _, entry, _ in recorded for page in entry.pages])
             if self._is_overtaken(key, last):
                 self._decline(key, [row for file, _, row in recorded if file.work is Work.READ])
                 continue
@@ -85,6 +88,22 @@ class Shelf:
             self._write([one for one in recorded if not one[1].closing])
             if last.closing:
                 self._close(key, last.closing)
+
+    def _require_not_erased(self, pages: list[Row]) -> None:
+        """Their text must not be committed, even to be deleted: SQLite would keep its bytes."""
+        said, page_key = etl_correction.c, fact_page.c.page_key
+        erased = {
+            (row.sha256, row.frame)
+            for hashes in in_groups({page["sha256"] for page in pages})
+            for row in self._connection.execute(
+                select(etl_correction).where(said.sha256.in_(hashes))
+            )
+            if row.correction.get("is_erased")
+        }
+        keys = {page["page_key"] for page in pages if (page["sha256"], page["frame"]) in erased}
+        # A page that was erased in another dossier stays in this one.
+        if keys.difference(self._find(page_key, page_key, keys)):
+            raise TextspurError("A page was erased while its dossier was being read.")
 
     def _is_overtaken(self, key: int, entry: Entry) -> bool:
         """By a correction, an erasure, or the folder's turning up in another place."""
