@@ -36,8 +36,9 @@ class Row(NamedTuple):
 
     def holds(self, boxes: Array) -> Array:
         """Whether each of these upright boxes stands on its baseline, or could be a descender."""
-        feet = self.foot + self.slope * (boxes[:, 0] + boxes[:, 2]) / 2
-        drops = (boxes[:, 3] - feet) / self.ascent
+        left, _, right, bottom = boxes.T
+        feet = self.foot + self.slope * (left + right) / 2
+        drops = (bottom - feet) / self.ascent
         return np.asarray((abs(drops) < 0.045) | ((drops > 0.18) & (drops < 0.38)))
 
 
@@ -71,7 +72,9 @@ def _printed_part(sheet: Sheet, row: Row) -> Row:
     """Handwriting that runs into a headline is in one chain with it."""
     if row.evenness > 0.7 or row.ascent < 1.4 * sheet.letter:
         return row
-    marks = row.marks[np.argsort(sheet.boxes[row.marks, 0])]
+    lefts = sheet.boxes[row.marks, 0]
+    from_the_left = np.argsort(lefts)
+    marks = row.marks[from_the_left]
     off_line = np.flatnonzero(~row.holds(sheet.boxes[marks]))
     ends = np.array([-1, *off_line, len(marks)])
     longest = np.diff(ends).argmax()
@@ -149,10 +152,10 @@ def _chains(boxes: Array, letter: float) -> list[Array]:
 
 def row_of(sheet: Sheet, marks: Array, turn: int) -> Row:
     boxes = upright(sheet.boxes[marks], turn).astype(float)
-    xs = (boxes[:, 0] + boxes[:, 2]) / 2
-    usual_height = np.median(boxes[:, 3] - boxes[:, 1])
-    slack = max(0.035 * float(usual_height), 1.2)
-    feet = boxes[:, 3] - _SLOPES[:, None] * xs
+    left, top, right, bottom = boxes.T
+    xs = (left + right) / 2
+    slack = max(0.035 * float(np.median(bottom - top)), 1.2)
+    feet = bottom - _SLOPES[:, None] * xs
     anchors = feet[:, :: len(marks) // 30 + 1]
     in_line = (abs(feet[:, None, :] - anchors[:, :, None]) <= slack).sum(axis=2)
     best, anchor = np.unravel_index(in_line.argmax(), in_line.shape)

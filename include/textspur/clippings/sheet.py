@@ -53,7 +53,7 @@ class Sheet:
         self.labels: Array = labels
         stats[0] = 0  # the paper
         self.widths, self.heights, self.areas = stats[:, 2:].T
-        self.boxes: Array = stats[:, :4].copy()
+        self.boxes: Array = stats[:, :4].astype(np.int32)
         self.boxes[:, 2:] += self.boxes[:, :2]
         rim = self.ink > cv2.erode(self.ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         self._rims = np.bincount(self.labels[rim].astype(np.intp), minlength=len(stats))
@@ -127,11 +127,12 @@ class Sheet:
 def _in_columns(lines: list[SetLine], letter: float) -> list[SetLine]:
     """Those that are among three or more below each other, unlike a stamp's or a caption's."""
     long = np.array([one.box for one in lines if len(one.line.text) >= 12]).reshape(-1, 4)
+    lefts, tops, rights, _ = long.T
     kept = []
     for one in lines:
         left, top, right, _ = one.box
-        near = (abs(long[:, 1] - top) < 6 * letter) & (long[:, 0] < right)
-        flush = (abs(long[:, 0] - left) < 2 * letter) | (abs(long[:, 2] - right) < letter)
+        near = (abs(tops - top) < 6 * letter) & (lefts < right)
+        flush = (abs(lefts - left) < 2 * letter) | (abs(rights - right) < letter)
         if np.count_nonzero(near & flush) >= 3:
             kept.append(one)
     return kept
@@ -139,9 +140,9 @@ def _in_columns(lines: list[SetLine], letter: float) -> list[SetLine]:
 
 def ascent(boxes: Array) -> float:
     """How far the tall letters of a level line reach above its baseline."""
-    baseline = np.sort(boxes[:, 3])[len(boxes) * 2 // 5]
-    feet = np.minimum(baseline, boxes[:, 3])
-    reaches = np.sort(feet - boxes[:, 1])
+    _, tops, _, bottoms = boxes.T
+    baseline = np.sort(bottoms)[len(boxes) * 2 // 5]
+    reaches = np.sort(np.minimum(baseline, bottoms) - tops)
     middling, tall, tallest = reaches[[len(boxes) // 2, int(len(boxes) * 0.87), -1]]
     # The tallest is usually a blot, but a line may have a single capital and no other tall letter.
     is_single = tall < 1.12 * middling and 1.3 * tall < tallest < 1.7 * tall
