@@ -57,7 +57,8 @@ class Site:
 
     def move_in(self, name: str) -> Path:
         """To an empty home and warehouse."""
-        use_home(home := self.folder / name, self.database and self.database.new_database())
+        home = self.folder / name
+        use_home(home, self.database.new_database() if self.database else None)
         home.mkdir()
         (self.folder / "textspur.toml").copy_into(home)
         return home
