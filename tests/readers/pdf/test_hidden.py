@@ -185,6 +185,9 @@ def test_a_sentence_piled_into_a_blot_is_hidden():
         ("MAE ", "[%]", " 0,55", False),
         ("See https://example.org/", "c7d5eb/", "", False),
         ("See https://example.org/", "a few words", "", True),
+        ("See https://example.org/", 'c7d5eb"', "", True),
+        ("See www.", "filler_" * 50, "", True),
+        ("MAE ", "# " * 200 + "#", "", True),
         ("It was ", "12", "", True),
         ("one", "#", "two", True),
         ("He said ", '"', " so", True),
@@ -194,3 +197,13 @@ def test_what_typesetting_hides_is_set_aside_without_a_flag(before, hidden, afte
     line = f"BT /F 11 Tf 72 500 Td ({before}) Tj 1 g ({hidden}) Tj 0 g ({after}) Tj ET"
     document = read(pdf(SEEN + line))
     assert (document.asides.hidden, bool(document.flags)) == ([hidden], is_flagged)
+
+
+@pytest.mark.parametrize(("sign", "rise"), [("1", 40), ("#", 40), (" # ", 0)])
+def test_a_sign_within_each_word_is_no_typesetting(sign, rise):
+    words = "copied passage stands right before"
+    unseen = f"1 g 1 Tz {rise} Ts ({sign}) Tj 0 g 100 Tz 0 Ts"
+    line = " ".join(f"({word[:3]}) Tj {unseen} ({word[3:]} ) Tj" for word in words.split())
+    document = read(pdf(f"{SEEN}BT /F 11 Tf 72 500 Td {line} ET"))
+    assert document.text.endswith(words)
+    assert list(flags(document)) == ["hidden_text"]

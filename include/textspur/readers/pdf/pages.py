@@ -128,7 +128,7 @@ def _read_group(group: Group, layered: bool, repair: Repair, content: Content) -
 def _set_aside(raw: str, spans: list[Span], index: int, content: Content) -> None:
     text = " ".join(raw[start:end] for start, end in spans).replace(LINE_END_HYPHEN, "-")
     content.hidden.append(" ".join(clean(text).split()))
-    if not all(is_typesetting(raw, *span) for span in spans):
+    if not is_typesetting(raw, spans):
         content.counts[HIDDEN_TEXT][index] = len("".join(text.split()))
 
 
