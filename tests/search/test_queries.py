@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.support.archive import ENGLISH, GERMAN, ingest, pdf, prose, put
 from textspur.search.engine import Engine
 from textspur.search.results import EVERYTHING, Access, Condition
-from textspur.search.syntax import Hint
+from textspur.search.syntax import Hint, Parser
 from textspur.warehouse.dimensions import collection_key
 from textspur.workspace import Workspace
 
@@ -219,3 +219,8 @@ def test_no_input_fails(view, query):
         FILES
     )
     assert len(view.suggest(query)) <= 8
+
+
+@pytest.mark.parametrize(("letters", "edits"), [(80, 2), (81, 0)])
+def test_an_overlong_word_is_not_fuzzy(letters, edits):
+    assert Parser(lambda _: None).parse("a" * letters + "~2").edits == edits

@@ -145,7 +145,9 @@ class Parser:
             typed = semester.name
         fuzzy = _FUZZY.fullmatch(typed)
         words = self._words(fuzzy[1] if fuzzy else typed)
-        if fuzzy and len(words) == 1 and not has_wildcard(words[0]) and self._may_be_pattern():
+        # A fuzzy word's automaton grows with the square of its length.
+        is_one_word = len(words) == 1 and len(words[0]) <= LONGEST_WORD
+        if fuzzy and is_one_word and not has_wildcard(words[0]) and self._may_be_pattern():
             edits = int(fuzzy[2]) if fuzzy[2] else 1 + (len(words[0]) > 5)
             return Phrase(words, field, edits=min(edits, 2, len(words[0]) - 1))
         return Phrase(words, field) if words else None
