@@ -10,7 +10,7 @@ from textspur.keys import digest
 from textspur.search.words import lowered, plain
 
 # Raise it when the same submission would be indexed differently. The index then rebuilds itself.
-VERSION = 3
+VERSION = 4
 # Among the languages of a text that is too short to be sure of them.
 ANY_LANGUAGE = "*"
 # Who and what the text names, as the deep pass has found.
