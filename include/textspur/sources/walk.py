@@ -5,7 +5,7 @@ import re
 import stat
 from collections.abc import Container, Iterator
 from pathlib import Path
-from posixpath import basename
+from posixpath import basename, join
 from typing import Any
 
 from textspur.outcome import Reason, TextspurError
@@ -56,28 +56,30 @@ def _walk_folder(top: str, excluded: Container[str]) -> Iterator[File]:
     while folders:
         folder, folder_location = folders.pop()
         try:
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            # Only the names: an entry keeps its status, and a folder may hold a whole archive.
+            with os.scandir(folder) as found:
+                entries = sorted(entry.name for entry in found)
         except OSError:
             yield File(location=folder_location, reason=Reason.UNREADABLE, detail="It is a folder.")
             continue
         taken = set()
         for entry in entries:
             # The composed and the decomposed spelling of one name can lie side by side.
-            if (name := shown(entry.name)) in taken:
-                name = ascii(entry.name)[1:-1]
+            if (name := shown(entry)) in taken:
+                name = ascii(entry)[1:-1]
             taken.add(name)
-            location = f"{folder_location}/{name}"
-            if entry.path in excluded:
+            path, location = join(folder, entry), f"{folder_location}/{name}"
+            if path in excluded:
                 continue
             try:
-                status = entry.stat(follow_symlinks=False)
+                status = os.lstat(path)
             except OSError:
                 yield File(location=location, reason=Reason.UNREADABLE)
                 continue
             if stat.S_ISDIR(status.st_mode) and not _SYSTEM_FOLDER.fullmatch(name):
-                folders.append((entry.path, location))
+                folders.append((path, location))
             else:
-                yield _local_file(entry.path, location, name, status)
+                yield _local_file(path, location, name, status)
 
 
 def _local_file(path: str, location: str, name: str, status: os.stat_result) -> File:
