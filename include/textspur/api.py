@@ -120,8 +120,9 @@ def query(sql: str, **parameters: Any) -> pd.DataFrame:
 
 def _plain(value: object) -> object:
     """SQLite would silently miss a key from a frame, and a time that is spelt unlike its own."""
-    if isinstance(value, datetime):
-        return str(value)
+    if isinstance(value, datetime | np.datetime64):
+        time = pd.Timestamp(value)
+        return str(time.tz_convert(None) if time.tz else time)
     return value.item() if isinstance(value, np.generic) else value
 
 

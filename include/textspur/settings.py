@@ -5,6 +5,7 @@ import tomllib
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Meta, Struct, structs
@@ -141,11 +142,11 @@ def home() -> Path:
 
 
 def warehouse_url() -> str:
-    if url := os.environ.get("TEXTSPUR_WAREHOUSE"):
-        return url
-    if "?" in str(home()):  # the address would end there, and name another file
-        raise TextspurError(f'{home()} has a "?" in its path. Choose another TEXTSPUR_HOME.')
-    return f"sqlite:///{home() / 'warehouse.sqlite'}"
+    return os.environ.get("TEXTSPUR_WAREHOUSE") or sqlite_url(home() / "warehouse.sqlite")
+
+
+def sqlite_url(path: Path | str) -> str:
+    return f"sqlite:///{quote(str(path))}"
 
 
 def storage_url() -> str:

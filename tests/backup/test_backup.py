@@ -12,7 +12,7 @@ from textspur.backup import objects, saving
 from textspur.workspace import Workspace
 
 MARK = "zqxjwombat"
-GENERATIONS = "a b%41"
+GENERATIONS = "a b%41?#ü"
 COPIED = prose("copied", 12)
 
 
@@ -146,7 +146,6 @@ def test_wrong_folders_are_refused(archive, home, tmp_path):
     assert "neither empty nor a backup" in command("backup", archive, code=1).stderr
     for folder in (home, home / "storage/backup"):
         assert "in use" in command("backup", folder, code=1).stderr
-    assert "question mark" in command("backup", tmp_path / "why?", code=1).stderr
     assert "no complete backup" in command("restore", archive, code=1).stderr
     command("backup", tmp_path / "old")
     command("forget", "--submitter", "1001", "--yes")

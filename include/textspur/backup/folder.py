@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote
 
 import msgspec
 from sqlalchemy import Connection, NullPool, create_engine, text
@@ -11,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from textspur.outcome import TextspurError
 from textspur.search.position import Position
+from textspur.settings import sqlite_url
 from textspur.warehouse.database import REVISION
 
 
@@ -35,7 +35,7 @@ class Backup:
         """It writes nothing, so the folder may be read-only."""
         if not self.position():
             raise TextspurError(f"{self.folder} holds no complete backup.")
-        url = f"sqlite:///file:{quote(str(self.warehouse))}?immutable=1&mode=ro&uri=true"
+        url = f"{sqlite_url(self.warehouse.absolute().as_uri())}?immutable=1&mode=ro&uri=true"
         try:
             with create_engine(url, poolclass=NullPool, hide_parameters=True).connect() as its:
                 if its.scalar(text("SELECT version_num FROM alembic_version")) != REVISION:

@@ -24,7 +24,7 @@ from textspur.dossiers.objects import file_key, page_prefix, tei_key
 from textspur.outcome import TextspurError
 from textspur.screening.indexing import INDEX
 from textspur.search import position
-from textspur.settings import home, settings_path
+from textspur.settings import home, settings_path, sqlite_url
 from textspur.storage.contents import original_key
 from textspur.storage.store import Store
 from textspur.warehouse.clippings_schema import fact_page
@@ -44,7 +44,7 @@ def save(workspace: Workspace, folder: Path) -> tuple[int, int]:
     with FileLock(folder / "backup.lock"):
         with suppress(FileNotFoundError):
             shutil.rmtree(scratch)
-        copy = Warehouse(f"sqlite:///{scratch / backup.warehouse.name}")
+        copy = Warehouse(sqlite_url(scratch / backup.warehouse.name))
         try:
             reached, rows, objects, keys = _copy(workspace, backup, copy)
             with copy.reading() as connection:
@@ -76,8 +76,6 @@ def _claim(workspace: Workspace, folder: Path) -> Backup:
     backup = Backup(folder)
     if home().is_relative_to(folder) or folder.is_relative_to(workspace.setup.storage):
         raise TextspurError(f"{folder} is in use by Textspur. Back up to another folder.")
-    if "?" in str(folder):  # it would end the warehouse's URL
-        raise TextspurError("The folder's path may not hold a question mark.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not backup.record.exists() and any(folder.iterdir()):
         raise TextspurError(f"{folder} is neither empty nor a backup.")

@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from textspur.outcome import TextspurError
-from textspur.settings import cores, home, load_settings
+from textspur.settings import cores, home, load_settings, sqlite_url
 from textspur.stages.counts import Summary
 
 USER = "admin"
@@ -102,7 +102,7 @@ class EmbeddedAirflow:
             "TEXTSPUR_HOME": str(home()),
             "AIRFLOW_HOME": str(self.home),
             "AIRFLOW_CONFIG": str(self.home / "airflow.cfg"),
-            "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.home / 'airflow.db'}",
+            "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": sqlite_url(self.home / "airflow.db"),
             "AIRFLOW__CORE__DAGS_FOLDER": str(dags_folder()),
             "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(self._passwords),
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}",

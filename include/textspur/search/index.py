@@ -21,6 +21,7 @@ from textspur.warehouse.writes import in_groups
 from textspur.workspace import Workspace
 
 _MADE_BY = f"{VERSION} {version('tantivy')}"
+_WRITER_BYTES = 64_000_000
 # Tantivy merges all segments, large ones too, whenever there are eight. Folding the small ones
 # into each commit keeps single uploads from rewriting the whole index again and again.
 _SMALL_SEGMENT, _MOST_SMALL_SEGMENTS = 32, 2
@@ -159,7 +160,7 @@ class Index:
         # With it come the word lists, which a night with nothing new does not need.
         from textspur.search.entries import documents
 
-        writer = self.open(state).writer(num_threads=1)
+        writer = self.open(state).writer(_WRITER_BYTES, num_threads=1)
         try:
             done = 0
             for group in in_groups(sorted(keys), 100):

@@ -31,7 +31,7 @@ _Pair = tuple[File, Known | None]
 
 def own_files(workspace: Workspace) -> list[str]:
     """They may lie within a source, but are no part of it."""
-    database = Path(workspace.setup.warehouse.removeprefix("sqlite:///"))
+    database = Path(workspace.warehouse.name)
     beside = map(str, database.parent.glob(f"{escape(database.name)}*"))
     return [str(home()), str(settings_path()), workspace.setup.storage, *beside]
 

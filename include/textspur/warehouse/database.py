@@ -29,6 +29,7 @@ from sqlalchemy.exc import (
 )
 
 from textspur.outcome import TextspurError
+from textspur.settings import sqlite_url
 
 # The newest migration. Knowing it spares every command the import of Alembic.
 REVISION = "0001"
@@ -46,7 +47,8 @@ class Warehouse:
         self.engine = _engine(url, connect)
         # For each thread, MySQL's locks by name, with the connections that hold them.
         self._held = threading.local()
-        self.name = self.engine.url.render_as_string().removeprefix("sqlite:///")
+        address = self.engine.url
+        self.name = str(address.database if self.engine.name == "sqlite" else address)
         with self._plain_errors(DBAPIError):
             self._migrate()
 
@@ -162,7 +164,7 @@ def _sqlite(path: Path) -> Engine:
     if not path.exists():
         path.touch(mode=0o600)
     engine = create_engine(
-        f"sqlite:///{path}",
+        sqlite_url(path),
         connect_args={"timeout": _LOCK_SECONDS, "isolation_level": None},
         **_SHARED_OPTIONS,
     )
