@@ -143,8 +143,18 @@ def test_a_query_takes_values_from_a_frame_and_changes_nothing(share, any_wareho
         with pytest.raises(textspur.TextspurError, match="The query failed"):
             textspur.query(sql)
     sql = "SELECT sum(version) / 2.0 AS half FROM fact_submission WHERE submission_key = :key AND submitted = :day"
-    found = textspur.query(sql, key=works["submission_key"][0], day=works["submitted"][0])["half"]
-    assert (found[0], found.dtype) == (0.5, float)
+    day = works["submitted"][0]
+    for spelt in day, day.to_datetime64(), day.tz_localize("UTC").tz_convert("Europe/Berlin"):
+        found = textspur.query(sql, key=works["submission_key"][0], day=spelt)["half"]
+        assert (found[0], found.dtype) == (0.5, float)
+
+
+def test_the_home_may_have_any_name(share, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTSPUR_HOME", str(home := tmp_path / "why? 100%41 #ü"))
+    put(share / "a.txt", prose(1, 2))
+    ingest(share, "--no-screen")
+    assert len(textspur.documents()) == 1
+    assert (home / "warehouse.sqlite").stat().st_size and set(tmp_path.iterdir()) == {share, home}
 
 
 def test_a_table_fits_a_terminal_and_keeps_its_rows_whole_in_a_pipe(capsys, monkeypatch):
