@@ -175,7 +175,8 @@ def _sqlite(path: Path) -> Engine:
         with FileLock(f"{path}.lock"):
             connection.executescript(
                 "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-                "PRAGMA foreign_keys=ON"
+                # Whether deleted rows stay in the file would else depend on how SQLite was built.
+                "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
             )
 
     @event.listens_for(engine, "begin")
