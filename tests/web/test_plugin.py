@@ -48,7 +48,7 @@ def test_airflows_login_decides_who_gets_in(press, visitor, tmp_path):
         app.get_by_role("link", name="Clippings").click()
         app.get_by_role("link", name="Orders").click()
         app.get_by_role("link", name="Order 1").click()
-        app.get_by_role("link", name="Invoice").click()
+        app.get_by_role("link", name="Invoice", exact=True).click()
         with page.expect_download() as download:
             app.get_by_role("link", name="Download to print").click()
         assert download.value.suggested_filename == "invoice-1.html"

@@ -129,7 +129,7 @@ def _recipe(workspace: Workspace, collection: str) -> str:
 
 def _listed(workspace: Workspace, scan: Scan) -> tuple[dict[str, list[Packed[File]]], list[File]]:
     """The files of pages by their folder, and the links, system files and the like."""
-    pages, skipped = defaultdict(list), []
+    pages, skipped = defaultdict(list), list[File]()
     found = walk(scan.place, workspace.s3, {*scan.excluded, *own_files(workspace)})
     for (folder, is_page), files in groupby(
         found, lambda f: (folder_of(f.location), bool(f.address))
