@@ -32,7 +32,7 @@ $(BIN)/uv:
 	@$(BIN)/python -m pip install --quiet uv
 
 .venv/run.installed: pyproject.toml requirements.txt | $(BIN)/uv
-	@echo "Installing Textspur and Airflow into .venv. This takes a minute or two, once." >&2
+	@echo "Installing Textspur and Airflow into .venv. This takes a few minutes, once." >&2
 	@$(INSTALL) ".[airflow]"
 	@$(BIN)/python -m compileall -q include
 	@$(BIN)/python -c 'from textspur.language.lexicon import prepare; prepare()'
