@@ -13,12 +13,12 @@ from textspur.language.words import lemma
 from textspur.search.words import LONGEST_WORD, SPELT_OUT_UMLAUT, folded
 
 SPELLING = "="
-_UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 def spellings(word: str, languages: Iterable[str]) -> set[str]:
     """Two spellings of one word have one of these in common."""
-    found = {word} if word.isascii() else {folded(word), folded(word.translate(_UMLAUTS_SPELT_OUT))}
+    found = {word} if word.isascii() else {folded(word), folded(word.translate(UMLAUTS_SPELT_OUT))}
     # Mueller is Muller, but a poet is no pot.
     if SPELT_OUT_UMLAUT.search(word) and not any(_listed(word, one) for one in languages):
         found.add(folded(SPELT_OUT_UMLAUT.sub(r"\1", word)))

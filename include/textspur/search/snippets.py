@@ -17,12 +17,11 @@ from textspur.search.queries import Forms, forms_of
 from textspur.search.schema import ANY_LANGUAGE, NAMED, Entry
 from textspur.search.syntax import Phrase
 from textspur.search.vocabulary import Vocabulary
-from textspur.search.words import LONGEST_WORD, UNSPACED, lowered, spaced
+from textspur.search.words import LONGEST_WORD, UNSPACED, UNSPACED_LETTER, lowered, spaced
 
 _BEFORE, _LENGTH = 70, 240
 _MOST_PHRASES, _MOST_MATCHES = 12, 30
 _GAP = r"[\W_]{0,200}+"
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SPACE = re.compile(r"\s+")
 
 
@@ -106,7 +105,7 @@ def _pattern(phrase: Phrase, forms: Forms, letter: str) -> re.Pattern[str]:
     ends = f"(?!{letter})"
 
     def whole(form: str) -> str:
-        return form if _UNSPACED.match(form) else _opening(form, letter) + ends
+        return form if UNSPACED_LETTER.match(form) else _opening(form, letter) + ends
 
     def wild(word: str) -> str:
         pieces = wildcard(word, letter, f"{letter}{{0,{LONGEST_WORD}}}")

@@ -10,7 +10,7 @@ from math import log
 from tantivy import Searcher
 
 from textspur.language.words import lemma
-from textspur.search.links import SPELLING, lemmas, spellings
+from textspur.search.links import SPELLING, UMLAUTS_SPELT_OUT, lemmas, spellings
 from textspur.search.schema import Entry
 from textspur.search.words import folded, words_of
 
@@ -18,7 +18,6 @@ from textspur.search.words import folded, words_of
 _MOST_LANGUAGES, _MOST_FORMS = 12, 60
 _CANDIDATE_WORDS, _TELLING_WORDS = 1_500, 30
 _START = re.compile(r"([^*?]+)\*")
-_UMLAUT = re.compile("[äöü]")
 
 
 class Vocabulary:
@@ -97,6 +96,6 @@ class Vocabulary:
 def _spelling_of(start: str, word: str) -> str | None:
     """The shortest beginning of `word` that reads as `start`."""
     for head in accumulate(word):
-        if any(folded(one).startswith(start) for one in (head, _UMLAUT.sub(r"\g<0>e", head))):
+        if any(folded(one).startswith(start) for one in (head, head.translate(UMLAUTS_SPELT_OUT))):
             return head
     return None

@@ -8,7 +8,7 @@ LONGEST_WORD = 80
 # Chinese and Japanese have no spaces: each character is a word, and a run of them a phrase.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "+#")
 _SIGNS_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 # What is left after that, but for the usual accented letters.
@@ -46,7 +46,7 @@ def spaced(text: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _in_place_of(character: str) -> str:
-    if _UNSPACED.match(character):
+    if UNSPACED_LETTER.match(character):
         return f" {character} "
     return character if unicodedata.category(character)[0] in "LNM" else " "
 
